@@ -1,0 +1,5 @@
+import sys
+
+from rlradio.cli.main import main
+
+sys.exit(main())

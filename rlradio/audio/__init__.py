@@ -1,0 +1,1 @@
+"""What is measured from sound, and the demo's generated music."""

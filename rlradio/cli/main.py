@@ -1,0 +1,88 @@
+"""The `rlradio` command. Only the module of the command given is imported, to start quickly."""
+
+import argparse
+import sys
+from importlib import import_module
+
+from rlradio import __version__
+from rlradio.errors import RadioError
+
+# Name: the module in rlradio.cli.commands that configures it, and what it does.
+COMMANDS = {
+    "next": ("control", "skip to another song"),
+    "previous": ("control", "take the last skip back"),
+    "pause": ("control", "pause"),
+    "resume": ("control", "play on"),
+    "quit": ("control", "close the running radio"),
+    "status": ("status", "say what is playing and what is ready"),
+    "like": ("marks", "like the track that is playing"),
+    "ban": ("marks", "never play this track, or its artist, again"),
+    "tune": ("tune", "play one station live and uncut, until Next"),
+    "mix": ("mix", "show or set the sliders"),
+    "channels": ("channels", "list, add, remove, import, export and search for channels"),
+    "listeners": ("listeners", "list, add, switch and delete listeners"),
+    "settings": ("settings", "show or change the settings"),
+    "history": ("history", "learn from another player's history"),
+    "forget": ("forget", "forget what was learned about one channel, or everything"),
+    "export": ("export", "write the listening log to a file"),
+    "study": ("study", "run, join and report on a listening study"),
+    "train": ("train", "fit a starting policy from logs"),
+    "simulate": ("simulate", "compare agents on simulated listeners"),
+    "evaluate": ("evaluate", "estimate from logs how another agent would have done"),
+    "deep": ("deep", "train and grade the deep track agent"),
+    "doctor": ("doctor", "check the installation and say how to mend it"),
+    "install-launcher": ("launcher", "add RLradio to the desktop's menu"),
+    "completion": ("completion", "print a completion script for a shell"),
+}
+
+
+def build_parser(wanted: list[str]) -> argparse.ArgumentParser:
+    """The parser, with the details of the `wanted` commands filled in."""
+    parser = argparse.ArgumentParser(
+        prog="rlradio",
+        description="A radio with a Next button, which learns from your skips what to play. "
+        "With no command, it plays.",
+        epilog="RLRADIO_HOME=DIR keeps all settings and data under one folder.",
+    )
+    parser.add_argument("--version", action="version", version=f"RLradio {__version__}")
+    parser.add_argument("--no-gui", action="store_true", help="play without the window")
+    parser.add_argument(
+        "--demo", action="store_true", help="use generated music, and leave your own data alone"
+    )
+    parser.add_argument(
+        "--agent",
+        dest="player_agent",
+        metavar="NAME",
+        help="who chooses, for this run: adaptive, rlearning, sliders, deep or a plug-in",
+    )
+    parser.set_defaults(run=play)
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, (module, does) in COMMANDS.items():
+        sentence = f"{does[0].upper()}{does[1:]}."
+        command = commands.add_parser(name, help=does, description=sentence)
+        if name in wanted:
+            import_module(f"rlradio.cli.commands.{module}").configure(command)
+    return parser
+
+
+def play(args: argparse.Namespace) -> None:
+    from rlradio.cli.play import run
+
+    run(args)
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    args = build_parser(argv).parse_args(argv)
+    try:
+        return args.run(args) or 0
+    except RadioError as error:
+        print(f"rlradio: {error}", file=sys.stderr)
+    except BrokenPipeError:
+        return 0
+    except OSError as error:
+        place = f": {error.filename}" if error.filename else ""
+        print(f"rlradio: {error.strerror or error}{place}.", file=sys.stderr)
+    except KeyboardInterrupt:
+        return 130
+    return 1

@@ -1,0 +1,96 @@
+"""What every agent is offered, answers, and must be able to do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+DEFAULT_FREEDOM = 0.7
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    channel: str
+    artist: str = ""
+    title: str = ""
+    features: tuple[float, ...] | None = None
+    channel_name: str = ""
+    """What to call the channel in a reason, if not `channel`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    index: int
+    probabilities: Sequence[float]
+    """The true chance of each candidate."""
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Appeal:
+    """How much of a channel's track the listener is expected to hear, with a 90% interval."""
+
+    mean: float
+    low: float
+    high: float
+
+
+class Agent(ABC):
+    """Chooses what plays next, and learns from how much of it is heard.
+
+    Choosing changes nothing but the random generator, so what an agent has learned depends only
+    on the log, and can be rebuilt from it.
+    """
+
+    name = ""
+    version = "1"
+    """Changes whenever old snapshots stop being valid."""
+    chooses_tracks = False
+    """If false, the radio offers only the first track of each channel."""
+    notice = ""
+    """Something that the listener should be told about this agent."""
+
+    def __init__(self) -> None:
+        self.sliders: dict[str, float] = {}
+        self.freedom = DEFAULT_FREEDOM
+        """From 0, follow the sliders, to 1, adapt freely. It bears on choosing alone."""
+
+    def begin_session(self, sliders: Mapping[str, float]) -> None:
+        self.set_sliders(sliders)
+
+    def set_sliders(self, sliders: Mapping[str, float]) -> None:
+        """Move the sliders within a session. Setting the same shares again changes nothing."""
+        self.sliders = dict(sliders)
+
+    @abstractmethod
+    def choose(self, candidates: Sequence[Candidate]) -> Choice:
+        """Draw one candidate. Those of one channel come oldest first."""
+
+    @abstractmethod
+    def observe(
+        self,
+        candidate: Candidate,
+        fraction: float,
+        *,
+        seconds: float | None = None,
+        interacted: bool | None = None,
+    ) -> None:
+        """Learn from a verdict: the fraction and the seconds heard, and whether anything was
+        touched meanwhile (by default, whether the track was cut short)."""
+
+    def remember(self, artist: str, title: str, fraction: float) -> None:  # noqa: B027
+        """Learn from a play in another player, which has no channel and no session."""
+
+    def set_likes(self, likes: Collection[tuple[str, str]]) -> None:  # noqa: B027
+        """Replace the liked artist and title pairs. They bear on choosing alone."""
+
+    def appeal(self) -> dict[str, Appeal]:
+        """The lasting appeal of each channel, if this agent keeps one."""
+        return {}
+
+    def snapshot(self) -> dict[str, Any] | None:
+        """All that was learned, as JSON data; or None, to be rebuilt from the log each time."""
+        return None
+
+    def restore(self, snapshot: dict[str, Any]) -> None:  # noqa: B027
+        """Make a fresh agent what it was at `snapshot`."""

@@ -1,0 +1,126 @@
+"""The plain values that every layer shares."""
+
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+FEATURE_COUNT = 20
+"""How many numbers, each from 0 to 1, describe the sound of a track."""
+
+
+@dataclass(frozen=True, slots=True)
+class Station:
+    """One source of music: a stream with its mirrors, or a folder."""
+
+    name: str
+    mirrors: tuple[str, ...]
+    """Addresses to try in turn, or the one absolute path of a folder."""
+    encoding: str | None = None
+    """Of its titles, where guessing gets them wrong."""
+    id: int = 0
+    """Given by the store."""
+
+    @property
+    def is_folder(self) -> bool:
+        return "://" not in self.mirrors[0]
+
+
+@dataclass(frozen=True, slots=True)
+class Channel:
+    id: str
+    """Made from its first name by `channel_id`, and kept through any renaming."""
+    name: str
+    stations: tuple[Station, ...] = ()
+    talk: bool = False
+    """Speech is wanted here, so nothing is dropped for being speech."""
+    tag: str = ""
+    """The directory's tag, for finding a replacement when every station is dead."""
+    colour: int = 0
+    """An index into the window's palette."""
+
+
+class EndReason(StrEnum):
+    FINISHED = "finished"
+    SKIPPED = "skipped"
+    UNDONE = "undone"
+    BACK = "back"
+    BANNED = "banned"
+    TUNED = "tuned"
+    REMOVED = "removed"
+    SWITCHED = "switched"
+    STALLED = "stalled"
+    ERROR = "error"
+    QUIT = "quit"
+
+
+@dataclass(frozen=True, slots=True)
+class Alternative:
+    """A track that the agent was offered, and its chance of being drawn."""
+
+    channel: str
+    probability: float
+    artist: str = ""
+    title: str = ""
+    features: tuple[float, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Play:
+    """One row of the log. Channels are named by id everywhere but in `channel`."""
+
+    play_id: str
+    listener: str
+    session: str
+    started_at: datetime
+    """In UTC."""
+    agent: str
+    channel: str
+    channel_id: str
+    artist: str = ""
+    title: str = ""
+    length_s: float
+    listened_s: float
+    fraction: float
+    end_reason: str
+    reward: int | None
+    """None where the play was no verdict."""
+    probability: float | None
+    """None where no agent chose: a replay, tuning by hand, the next movement of a work."""
+    state: tuple[tuple[str, int], ...] = ()
+    """Channel and listen level of the session's last two verdicts, the latest first."""
+    sliders: Mapping[str, float] = field(default_factory=dict)
+    """The shares above zero at the time of the choice. They sum to 1."""
+    alternatives: tuple[Alternative, ...] = ()
+    chosen: int | None = None
+    """The index of this track among `alternatives`."""
+    agent_version: str = ""
+    freedom: float | None = None
+    utc_offset: int = 0
+    """Minutes by which the listener's clock was ahead of UTC."""
+    track_id: str = ""
+    features: tuple[float, ...] | None = None
+    interacted: bool = False
+    joined_midway: bool = False
+    length_estimated: bool = False
+    phase: str = ""
+
+
+def fold(text: str) -> str:
+    """Text reduced to its words, so that two spellings of one name compare equal."""
+    if not text.isascii():
+        # Only Latin accents go: in many other scripts the marks tell words apart.
+        text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+    words = re.sub(r"[\s!-/:-@\[-`{-~\u2010-\u2027]+", " ", re.sub("['’`]", "", text))
+    return words.strip().casefold() or text.strip()
+
+
+def track_key(artist: str, title: str) -> str:
+    """The same for a song whichever station spells it. Empty for an untitled track."""
+    return f"{fold(artist)}|{fold(title)}" if title else ""
+
+
+def channel_id(name: str) -> str:
+    return fold(name).replace(" ", "-")

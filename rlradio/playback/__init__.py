@@ -1,0 +1,1 @@
+"""libVLC behind a small interface."""

@@ -1,0 +1,1 @@
+"""The loop that joins the parts: choose, play, observe, log."""

@@ -1,0 +1,1 @@
+"""Export, studies, simulation, evaluation and the deep agent."""

@@ -1,0 +1,1 @@
+"""The bounded cache of tracks, and when to refill it."""

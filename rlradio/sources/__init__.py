@@ -1,0 +1,1 @@
+"""Bytes in, tracks out: streams, folders, station lists and the directory."""

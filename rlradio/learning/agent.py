@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from rlradio.learning.state import shares
+
 DEFAULT_FREEDOM = 0.7
 
 
@@ -16,6 +18,10 @@ class Candidate:
     features: tuple[float, ...] | None = None
     channel_name: str = ""
     """What to call the channel in a reason, if not `channel`."""
+
+    @property
+    def label(self) -> str:
+        return self.channel_name or self.channel
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +58,8 @@ class Agent(ABC):
 
     def __init__(self) -> None:
         self.sliders: dict[str, float] = {}
+        """The shares above zero. They sum to 1."""
+        self._given: dict[str, float] = {}
         self.freedom = DEFAULT_FREEDOM
         """From 0, follow the sliders, to 1, adapt freely. It bears on choosing alone."""
 
@@ -60,7 +68,13 @@ class Agent(ABC):
 
     def set_sliders(self, sliders: Mapping[str, float]) -> None:
         """Move the sliders within a session. Setting the same shares again changes nothing."""
-        self.sliders = dict(sliders)
+        if sliders != self._given:
+            before, self.sliders, self._given = self.sliders, shares(sliders), dict(sliders)
+            if self.sliders != before:
+                self.sliders_moved(before)
+
+    def sliders_moved(self, before: Mapping[str, float]) -> None:  # noqa: B027
+        """Called when `self.sliders` has changed."""
 
     @abstractmethod
     def choose(self, candidates: Sequence[Candidate]) -> Choice:

@@ -1,0 +1,1 @@
+"""The default agent, which shares evidence between states and chooses tracks too."""

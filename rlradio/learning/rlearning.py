@@ -1,0 +1,164 @@
+"""The paper's RLradio RL: tabular R-Learning, from the values that policy iteration found."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from rlradio.learning.agent import Agent, Candidate, Choice
+from rlradio.learning.average_reward import AverageReward
+from rlradio.learning.drawing import draw, playable, with_exploration
+from rlradio.learning.starting import OVERALL_REWARD, StartingValues, unvisited
+from rlradio.learning.state import (
+    Profile,
+    Recent,
+    State,
+    advance,
+    checked_fraction,
+    nearest_profile,
+    pairs,
+    profile,
+    reward,
+)
+
+ALPHA, BETA, EPSILON = 0.3, 0.4, 0.1
+TIE = 1e-9
+"""Values this close are equal but for rounding."""
+
+
+class QTable:
+    """Holds only what R-Learning has changed; the rest is worked out when asked for."""
+
+    def __init__(
+        self, starts: Iterable[StartingValues] = (), overall_reward: float = OVERALL_REWARD
+    ) -> None:
+        self.starts = {start.model.profile: start for start in starts}
+        self.overall_reward = overall_reward
+        self.learned: dict[State, dict[str, float]] = {}
+        self._starting_row = lru_cache(maxsize=1024)(self._work_out)
+
+    def _work_out(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
+        start = self.starts.get(state[0]) or unvisited(state[0])
+        return {channel: start.value(state[1], channel) for channel in channels}
+
+    def starting_row(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
+        """Not to be changed."""
+        start = self.starts.get(state[0])
+        if start is None:
+            state = state[0], ()
+        elif len(state[1]) == 2 and state[1] not in start.visited:
+            state = state[0], (state[1][0], ("", -1))  # all such states have one row
+        return self._starting_row(state, channels)
+
+    def row(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
+        row = dict(self.starting_row(state, channels))
+        for channel, value in self.learned.get(state, {}).items():
+            if channel in row:
+                row[channel] = value
+        return row
+
+    def dump(self) -> list[Any]:
+        by_profile: dict[Profile, list[Any]] = {}
+        for (levels, recent), values in self.learned.items():
+            by_profile.setdefault(levels, []).append([list(map(list, recent)), dict(values)])
+        return [[list(map(list, levels)), rows] for levels, rows in by_profile.items()]
+
+    def load(self, data: Sequence[Any]) -> None:
+        self.learned = {}
+        for levels, rows in data:
+            known = pairs(levels)
+            for recent, values in rows:
+                self.learned[known, pairs(recent)] = {c: float(q) for c, q in values.items()}
+
+
+def best_actions(row: Mapping[str, float]) -> set[str]:
+    best = max(row.values())
+    return {channel for channel, value in row.items() if value >= best - TIE}
+
+
+class RLearning(Agent):
+    name = "rlearning"
+
+    def __init__(
+        self, seed: int | None = None, *, table: QTable | None = None, explore_all: bool = False
+    ) -> None:
+        super().__init__()
+        self.rng = np.random.default_rng(seed)
+        self.table, self.explore_all = table or QTable(), explore_all
+        self.average = AverageReward(self.table.overall_reward, ALPHA, BETA)
+        self.recent: Recent = ()
+        self.sliders_moved({})
+
+    def sharing(self, seed: int | None = None) -> "RLearning":
+        """Another listener's agent: the same table, and an average reward of their own."""
+        return RLearning(seed, table=self.table, explore_all=self.explore_all)
+
+    @property
+    def state(self) -> State:
+        return self.profile, self.recent
+
+    def begin_session(self, sliders: Mapping[str, float]) -> None:
+        super().begin_session(sliders)
+        self.recent = ()
+
+    def sliders_moved(self, before: Mapping[str, float]) -> None:
+        self.actions = tuple(self.sliders)
+        self.profile = nearest_profile(profile(self.sliders), list(self.table.starts))
+
+    def choose(self, candidates: Sequence[Candidate]) -> Choice:
+        offers = playable(candidates, self.sliders, unmute=self.explore_all)
+        row = self.table.row(self.state, self.actions)
+        best = best_actions({channel: row[channel] for channel in offers if channel in row})
+        # The paper leaves ties open. The sliders break them.
+        weights = {channel: self.sliders[channel] for channel in best}
+        chances = with_exploration(len(candidates), offers, weights, EPSILON)
+        index = draw(self.rng, chances)
+        chosen = candidates[index]
+        if chosen.channel not in best:
+            reason = f"Trying {chosen.label} at random."
+        elif len(best) == 1:
+            reason = f"{chosen.label} has the best outlook of the channels that are ready."
+        else:
+            reason = f"{chosen.label} is one of {len(best)} channels with the best outlook."
+        return Choice(index, chances.tolist(), reason)
+
+    def observe(
+        self,
+        candidate: Candidate,
+        fraction: float,
+        *,
+        seconds: float | None = None,
+        interacted: bool | None = None,
+    ) -> None:
+        level, state = reward(checked_fraction(fraction)), self.state
+        self.recent = advance(self.recent, candidate.channel, level)
+        if self.actions:
+            self.average.learn(self, state, candidate.channel, level, self.state)
+
+    def value(self, state: State, channel: str) -> float:
+        learned = self.table.learned.get(state, {}).get(channel)
+        if learned is not None:
+            return learned
+        channels = self.actions if channel in self.sliders else (channel,)
+        return self.table.starting_row(state, channels)[channel]
+
+    def best(self, state: State) -> float:
+        return max(self.table.row(state, self.actions).values())
+
+    def add(self, state: State, channel: str, amount: float) -> None:
+        changed = self.value(state, channel) + amount
+        self.table.learned.setdefault(state, {})[channel] = changed
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "sliders": dict(self._given),
+            "recent": list(map(list, self.recent)),
+            "rho": self.average.rho,
+            "table": self.table.dump(),
+        }
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        self.set_sliders(snapshot["sliders"])
+        self.recent, self.average.rho = pairs(snapshot["recent"]), float(snapshot["rho"])
+        self.table.load(snapshot["table"])

@@ -1,0 +1,167 @@
+"""Delimited text as people and spreadsheets save it, read a row at a time."""
+
+import csv
+import gzip
+import io
+import math
+import re
+import zlib
+from collections.abc import Collection, Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import IO
+
+from rlradio.errors import RadioError
+
+SEPARATORS = ",;\t|"
+MAX_LINE = 4_000_000
+"""Characters in a line or a cell."""
+HEAD_LINES = 100
+"""The header must be among this many lines."""
+
+_MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
+_FLAGS = dict.fromkeys(
+    ("true", "t", "yes", "y", "1", "1.0", "1,0", "wahr", "vrai", "verdadero"), True
+) | dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "0,0", "falsch", "faux", "falso"), False)
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' \xa0\u202f’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
+
+
+def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row with its line number, keyed by `column_name`. The file may be gzipped."""
+    try:
+        with path.open("rb") as file:
+            zipped = file.peek(2).startswith(b"\x1f\x8b")
+            with open_text(gzip.GzipFile(fileobj=file) if zipped else file) as text:
+                yield from _records(_lines(text), frozenset(required))
+    except RadioError as error:
+        raise RadioError(f"{path.name}: {error}") from None
+    except (OSError, EOFError, zlib.error, UnicodeError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise RadioError(f"{path} cannot be read: {cause}.") from error
+
+
+def open_text(file: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper:
+    """A file of any size as text. Its first stretch that is not ASCII tells the encoding."""
+    import chardet
+
+    encoding = None
+    while encoding is None and (block := file.read(1 << 16) + file.readline(1 << 16)):
+        if not block.isascii() or b"\0" in block:
+            encoding = chardet.detect(block)["encoding"] or "utf-8"
+    file.seek(0)
+    return io.TextIOWrapper(file, encoding or "utf-8", errors="replace", newline="")
+
+
+def split_rows(
+    lines: Iterable[str], separator: str, first_line: int = 1
+) -> Iterator[tuple[int, list[str]]]:
+    """The trimmed cells of each row that has any, with the number of the line it begins on."""
+    csv.field_size_limit(MAX_LINE)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    number = first_line
+    try:
+        for row in reader:
+            if any(cells := list(map(str.strip, row))):
+                yield number, cells
+            number = first_line + reader.line_num
+    except csv.Error as error:
+        raise RadioError(f"Line {number} has a stray or unclosed quote ({error}).") from error
+
+
+def split_line(line: str, separator: str) -> list[str]:
+    """The trimmed cells of a row that lies on one line. Stray quotes are let pass."""
+    csv.field_size_limit(MAX_LINE)
+    row = next(csv.reader([line[:MAX_LINE]], delimiter=separator, skipinitialspace=True))
+    return list(map(str.strip, row))
+
+
+def column_name(heading: str) -> str:
+    """`Started At`, `startedAt` and `STARTED-AT` are all `started_at`."""
+    return "_".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))).lower()
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    while line := text.readline(MAX_LINE):
+        if len(line) == MAX_LINE:
+            raise RadioError(f"A line is over the limit of {MAX_LINE:,} characters.")
+        yield line
+
+
+def _records(
+    lines: Iterator[str], required: frozenset[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    head = list(islice(lines, HEAD_LINES))
+    index, separator = _find_header(head, required)
+    header = split_line(head[index], separator)
+    names = [column_name(heading) for heading in header]
+    if missing := sorted(required.difference(names)):
+        raise RadioError(f"These columns are missing: {', '.join(missing)}.")
+    if len(set(filter(None, names))) < len(named := list(filter(None, names))):
+        twice = next(name for name in named if named.count(name) > 1)
+        raise RadioError(f"Two columns are called {twice}. Rename or remove one.")
+    width, last = len(names), names.index(named[-1]) if named else 0
+    for number, cells in split_rows(chain(head[index + 1 :], lines), separator, index + 2):
+        if len(cells) != width:
+            if len(cells) == 1 and cells[0].startswith("#"):
+                continue
+            if any(cells[width:]):
+                raise RadioError(
+                    f"Line {number} has {len(cells)} cells under {width} headings. "
+                    f"Put quotes round any value that holds {separator!r}."
+                )
+            cells += [""] * (width - len(cells))
+        if cells[last] == header[last] and list(map(column_name, cells[:width])) == names:
+            continue  # Files joined end to end repeat their header.
+        row = dict(zip(names, cells, strict=False))
+        row.pop("", None)
+        yield number, row
+
+
+def _find_header(head: list[str], required: frozenset[str]) -> tuple[int, str]:
+    """The line and separator that give the most required names, then the most names of any kind."""
+    if not "".join(head).strip("\ufeff \t\r\n"):
+        raise RadioError("The file is empty.")
+    declared = re.fullmatch(r'\ufeff?"?sep=([^\w"\r\n])"?[,;\s]*', head[0], re.IGNORECASE)
+    best, most = (0, ","), (-1, -1)
+    for index, line in enumerate(head):
+        for separator in declared[1] if declared else SEPARATORS:
+            names = {column_name(cell[:200]) for cell in split_line(line, separator)}
+            score = len(required & names), sum(name[:1].isalpha() for name in names)
+            if score > most:
+                best, most = (index, separator), score
+        if required and most[0] == len(required):
+            break
+    return best
+
+
+def parse_number(text: str) -> float | None:
+    """`0.25`, `0,25`, `25 %` or `1,234.5` as a number; None for an empty cell, `NA` or the like.
+
+    One comma or point by itself is the decimal mark.
+    """
+    try:
+        if math.isfinite(number := float(text)):
+            return number
+    except ValueError:
+        pass
+    if text.strip().lower() in _MISSING:
+        return None
+    digits = text.strip().removesuffix("%").rstrip().replace("−", "-")
+    grouped = _GROUPED.fullmatch(digits)
+    if grouped and (grouped[1] not in ",." or len(re.findall("[,.]", digits)) > 1):
+        digits = digits.replace(grouped[1], "")
+    try:
+        number = float(digits.replace(",", "."))
+    except ValueError:
+        number = math.nan
+    if not math.isfinite(number):
+        raise RadioError(f"{text[:40]!r} is not a number.")
+    return number / 100 if "%" in text else number
+
+
+def parse_flag(text: str) -> bool | None:
+    """`TRUE`, `yes`, `1` and their opposites; None for an empty cell, `NA` or the like."""
+    word = text.strip().lower()
+    if word in _FLAGS or word in _MISSING:
+        return _FLAGS.get(word)
+    raise RadioError(f"{text[:40]!r} is neither true nor false.")

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+from rlradio.errors import RadioError
+
+MAX_NAME = 200
 FEATURE_COUNT = 20
 """How many numbers, each from 0 to 1, describe the sound of a track."""
 
@@ -51,6 +54,7 @@ class EndReason(StrEnum):
     TUNED = "tuned"
     REMOVED = "removed"
     SWITCHED = "switched"
+    NOT_MUSIC = "not_music"
     STALLED = "stalled"
     ERROR = "error"
     QUIT = "quit"
@@ -108,6 +112,26 @@ class Play:
     phase: str = ""
 
 
+class MarkKind(StrEnum):
+    LIKE = "like"
+    BAN_TRACK = "ban_track"
+    BAN_ARTIST = "ban_artist"
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    kind: MarkKind
+    artist: str
+    title: str = ""
+
+    @property
+    def key(self) -> str:
+        """What it applies to. Empty where the station gave no name to go by."""
+        if self.kind is MarkKind.BAN_ARTIST:
+            return fold(self.artist)
+        return track_key(self.artist, self.title)
+
+
 def fold(text: str) -> str:
     """Text reduced to its words, so that two spellings of one name compare equal."""
     if not text.isascii():
@@ -124,3 +148,18 @@ def track_key(artist: str, title: str) -> str:
 
 def channel_id(name: str) -> str:
     return fold(name).replace(" ", "-")
+
+
+def checked_name(name: str, of: str) -> str:
+    """The name of a channel, listener or mix, on one line."""
+    name = " ".join(name.encode(errors="replace").decode().split())
+    if not 0 < len(name) <= MAX_NAME:
+        raise RadioError(f"A {of} needs a name of 1 to {MAX_NAME} characters.")
+    return name
+
+
+def shares(weights: Mapping[str, float]) -> dict[str, float]:
+    """The weights above zero, scaled to sum to 1."""
+    above = {name: weight for name, weight in weights.items() if weight > 0}
+    total = sum(above.values())
+    return {name: weight / total for name, weight in above.items()}

@@ -1,0 +1,201 @@
+"""Channels and their stations. They are common to all listeners."""
+
+import codecs
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain, count
+from typing import Any
+
+from sqlalchemy import ColumnElement, Select, func, select, true
+from sqlalchemy.dialects.sqlite import insert
+
+from rlradio.errors import RadioError
+from rlradio.model import MAX_NAME, Channel, Station, channel_id, checked_name
+from rlradio.store.database import Database
+from rlradio.store.listeners import Listeners
+from rlradio.store.tables import channels, stations
+
+
+class Channels:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._listeners = Listeners(database)
+
+    def all(self) -> list[Channel]:
+        return self._where(true())
+
+    def some(self, ids: Collection[str]) -> list[Channel]:
+        """Costs the same however many other channels there are."""
+        return self._where(channels.c.id.in_(_listed(ids)))
+
+    def names(self, ids: Collection[str]) -> dict[str, tuple[str, int]]:
+        """Name and colour by id, of removed channels too."""
+        query = select(channels.c.id, channels.c.name, channels.c.position)
+        with self._database.reading() as connection:
+            rows = connection.execute(query.where(channels.c.id.in_(_listed(ids))))
+            return {row.id: (row.name, row.position) for row in rows}
+
+    def find(self, *names: str) -> list[Channel]:
+        """The channels with these names, in any letter case."""
+        present = self.all()
+        known = {each.id: each for each in present} | {c.name.casefold(): c for c in present}
+        if unknown := [name for name in names if name.strip().casefold() not in known]:
+            some = ", ".join(channel.name for channel in present[:20]) or "none"
+            raise RadioError(f"There is no channel {unknown[0]!r}. The channels are: {some}.")
+        return [known[name.strip().casefold()] for name in names]
+
+    def add(self, name: str, sources: Sequence[Station], *, talk: bool = False) -> Channel:
+        """Make a channel with an even share, or give the one of that name more stations."""
+        name = checked_name(name, "channel")
+        with self._database.writing():
+            present = self.all()
+            channel = next((c for c in present if c.name.casefold() == name.casefold()), None)
+            if channel:
+                self._insert_stations((channel.id, s) for s in _unknown(sources, [channel]))
+                self.set_talk(channel.id, talk or channel.talk)
+            else:
+                new = _unused(channel_id(name), {each.id for each in present}, "-")
+                channel = Channel(new, name, tuple(_unknown(sources, [])), talk)
+                self.put([channel])
+                self._give_even_share([channel])
+            return self.some([channel.id])[0]
+
+    def add_each(self, sources: Sequence[Station], *, share: bool = False) -> int:
+        """Make each station not yet known a channel: at zero, or with an even `share`."""
+        with self._database.writing():
+            present = self.all()
+            names, ids = {c.name.casefold() for c in present}, {c.id for c in present}
+            made = []
+            for station in _unknown(sources, present):
+                wanted = " ".join(station.name.split())[: MAX_NAME - 10] or "Station"
+                name = _unused(wanted, names, " ")
+                made.append(Channel(_unused(channel_id(name), ids, "-"), name, (station,)))
+            self.put(made)
+            if share:
+                self._give_even_share(made)
+            return len(made)
+
+    def put(self, new: Sequence[Channel]) -> None:
+        """Store channels as given. One with a removed channel's id takes up its past."""
+        if not new:
+            return
+        with self._database.writing() as connection:
+            first = connection.scalar(select(func.max(channels.c.position) + 1)) or 0
+            rows = [
+                {"id": c.id, "name": c.name, "position": position, "talk": c.talk, "tag": c.tag}
+                for position, c in enumerate(new, first)
+            ]
+            adding = insert(channels).values(removed=False)
+            again = {name: adding.excluded[name] for name in ("name", "talk", "tag", "removed")}
+            connection.execute(adding.on_conflict_do_update(["id"], set_=again), rows)
+            self._insert_stations((c.id, station) for c in new for station in c.stations)
+
+    def remove(self, ids: Iterable[str]) -> None:
+        gone = set(ids)
+        listed = _listed(gone)
+        with self._database.writing() as connection:
+            connection.execute(stations.delete().where(stations.c.channel.in_(listed)))
+            removing = channels.update().where(channels.c.id.in_(listed))
+            connection.execute(removing.values(removed=True))
+            for listener in self._listeners.all():
+                left = {name: s for name, s in listener.sliders.items() if name not in gone}
+                self._listeners.set_sliders(listener.id, left)
+
+    def rename(self, channel: str, name: str) -> None:
+        name = checked_name(name, "channel")
+        with self._database.writing():
+            if any(c.name.casefold() == name.casefold() and c.id != channel for c in self.all()):
+                raise RadioError(f"There is already a channel named {name!r}.")
+            self._change(channel, name=name)
+
+    def set_talk(self, channel: str, talk: bool) -> None:
+        self._change(channel, talk=talk)
+
+    def remove_station(self, station: int) -> None:
+        with self._database.writing() as connection:
+            connection.execute(stations.delete().where(stations.c.id == station))
+
+    def set_encoding(self, station: int, encoding: str | None) -> None:
+        self._change_station(station, encoding=checked_encoding(encoding))
+
+    def place(self, station: int) -> Any:
+        """How far a folder has been played."""
+        with self._database.reading() as connection:
+            return connection.scalar(select(stations.c.place).where(stations.c.id == station))
+
+    def set_place(self, station: int, place: Any) -> None:
+        self._change_station(station, place=place)
+
+    def _give_even_share(self, new: Sequence[Channel]) -> None:
+        listener = self._listeners.current()
+        even = {channel.id: 1 / max(len(listener.sliders), 1) for channel in new}
+        self._listeners.set_sliders(listener.id, listener.sliders | even)
+
+    def _where(self, condition: ColumnElement[bool]) -> list[Channel]:
+        wanted = ~channels.c.removed & condition
+        theirs = select(stations).join(channels).where(wanted).order_by(stations.c.id)
+        with self._database.reading() as connection:
+            held = defaultdict(list)
+            for id_, channel, name, mirrors, encoding, _ in connection.execute(theirs):
+                held[channel].append(Station(name, tuple(mirrors), encoding, id_))
+            rows = connection.execute(select(channels).where(wanted).order_by(channels.c.position))
+            return [
+                Channel(id_, name, tuple(held[id_]), talk, tag, position)
+                for id_, name, position, talk, tag, _ in rows
+            ]
+
+    def _insert_stations(self, pairs: Iterable[tuple[str, Station]]) -> None:
+        rows = [
+            {"channel": channel, "name": s.name, "mirrors": s.mirrors, "encoding": s.encoding}
+            for channel, s in pairs
+        ]
+        if rows:
+            with self._database.writing() as connection:
+                connection.execute(stations.insert(), rows)
+
+    def _change(self, channel: str, **values: object) -> None:
+        with self._database.writing() as connection:
+            connection.execute(channels.update().where(channels.c.id == channel).values(values))
+
+    def _change_station(self, station: int, **values: object) -> None:
+        with self._database.writing() as connection:
+            connection.execute(stations.update().where(stations.c.id == station).values(values))
+
+
+def checked_encoding(encoding: str | None) -> str | None:
+    try:
+        b"a".decode(encoding or "ascii", "replace")
+    except LookupError:
+        raise RadioError(f"{encoding!r} is no text encoding. Try utf-8 or cp1251.") from None
+    return codecs.lookup(encoding).name if encoding else None
+
+
+def _listed(ids: Iterable[str]) -> Select[Any]:
+    """As one parameter, since SQLite takes only so many."""
+    return select(func.json_each(json.dumps(list(ids))).table_valued("value"))
+
+
+def _unused(wanted: str, taken: set[str], joint: str) -> str:
+    """`wanted`, numbered if need be. The result is added to `taken`."""
+    name = wanted
+    # Counting on from the set's size keeps a list of one name 50,000 times from being quadratic.
+    numbers = chain(range(2, 10), count(max(len(taken), 10)))
+    while name.casefold() in taken:
+        name = f"{wanted}{joint}{next(numbers)}"
+    taken.add(name.casefold())
+    return name
+
+
+def _unknown(sources: Iterable[Station], present: Iterable[Channel]) -> Iterator[Station]:
+    """Those of `sources` that share no address with a station present, or with one another."""
+    from rlradio.sources.lists import address_key
+
+    def keys(station: Station) -> set[str]:
+        return set(station.mirrors) if station.is_folder else set(map(address_key, station.mirrors))
+
+    known = {key for channel in present for station in channel.stations for key in keys(station)}
+    for station in sources:
+        if known.isdisjoint(its := keys(station)):
+            known |= its
+            yield station

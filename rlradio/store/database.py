@@ -1,0 +1,150 @@
+"""Opens, checks and migrates the file, and gives out transactions."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from pathlib import Path
+
+from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy.exc import DBAPIError
+
+from rlradio.errors import RadioError
+
+MIGRATIONS = Path(__file__).parent / "migrations"
+HEAD = "0001"
+"""The newest migration, named here so that a launch need not import Alembic."""
+
+
+class StoreError(RadioError):
+    """The database cannot be read or written just now."""
+
+
+class Database:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._thread = threading.local()
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._engine = create_engine(
+            "sqlite://",
+            creator=self._connect,
+            poolclass=QueuePool,
+            pool_size=2,
+            max_overflow=-1,
+            json_serializer=partial(json.dumps, separators=(",", ":")),
+        )
+        try:
+            if (version := self._version()) != HEAD:
+                self._migrate(version)
+        except StoreError:
+            self.close()
+            raise
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        if under_way := getattr(self._thread, "transaction", None):
+            yield under_way
+            return
+        with self._explained(), self._engine.connect() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[Connection]:
+        """One transaction, which any reading or writing inside the block joins."""
+        if under_way := getattr(self._thread, "transaction", None):
+            yield under_way
+            return
+        with self._explained(), self._engine.begin() as connection:
+            patience = getattr(self._thread, "patience", 10.0)
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            self._thread.transaction = connection
+            try:
+                yield connection
+            finally:
+                self._thread.transaction = None
+
+    def set_patience(self, seconds: float) -> None:
+        """How long writes from this thread wait for another program's lock."""
+        self._thread.patience = seconds
+
+    def check(self) -> None:
+        """Read the whole file, looking for damage."""
+        with self.reading() as connection:
+            verdict = connection.exec_driver_sql("PRAGMA quick_check(1)").scalar()
+        if verdict != "ok":
+            raise self._damaged(" ".join(str(verdict).split()))
+
+    def flush_deleted(self) -> None:
+        """Leave no copy of deleted rows in the write-ahead log or in backups."""
+        with self.reading() as connection:
+            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        for backup in self.path.parent.glob(f"{self.path.name}.before-*"):
+            backup.unlink()
+
+    def close(self) -> None:
+        self._engine.dispose()
+
+    def _connect(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
+        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        return connection
+
+    def _version(self) -> str | None:
+        with self.reading() as connection:
+            names = connection.exec_driver_sql("SELECT name FROM sqlite_master").scalars().all()
+            if not names:
+                return None
+            if "alembic_version" not in names:
+                raise self._damaged("it holds another program's tables")
+            return str(connection.exec_driver_sql("SELECT * FROM alembic_version").scalar())
+
+    def _migrate(self, version: str | None) -> None:
+        from alembic import command
+        from alembic.config import Config
+        from alembic.script import ScriptDirectory
+        from filelock import FileLock
+
+        config = Config()
+        config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+        known = {each.revision for each in ScriptDirectory.from_config(config).walk_revisions()}
+        if version is not None and version not in known:
+            raise StoreError(
+                f"The database {self.path} was written by a newer RLradio (format {version}). "
+                "It has not been changed: update RLradio to open it."
+            )
+        # Two first launches at once would otherwise both change the journal mode, and one fail.
+        with FileLock(f"{self.path}.lock"), self._explained():
+            if self._version() == HEAD:
+                return
+            with closing(self._connect()) as raw:
+                if version is not None:
+                    with closing(sqlite3.connect(f"{self.path}.before-{HEAD}")) as backup:
+                        raw.backup(backup)
+                raw.execute("PRAGMA journal_mode = WAL")
+            with self.writing() as connection:
+                config.attributes["connection"] = connection
+                command.upgrade(config, "head")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except json.JSONDecodeError as error:
+            raise self._damaged("a row is garbled") from error
+        except (DBAPIError, sqlite3.Error) as error:
+            cause = getattr(error, "orig", error)
+            code = getattr(cause, "sqlite_errorname", "")
+            if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
+                raise self._damaged(str(cause)) from error
+            if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+                cause = "another program has locked it"
+            raise StoreError(f"The database {self.path} cannot be used: {cause}.") from error
+
+    def _damaged(self, cause: str) -> StoreError:
+        return StoreError(
+            f"The database {self.path} is damaged ({cause}). It has not been overwritten: "
+            "restore it from a backup, or move it away to start afresh."
+        )

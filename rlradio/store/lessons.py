@@ -1,0 +1,108 @@
+"""What an agent is taught from: the log, imported plays, and snapshots that spare rereading."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from sqlalchemy import select
+from sqlalchemy.dialects.sqlite import insert
+
+from rlradio.model import Play
+from rlradio.store.database import Database
+from rlradio.store.log import as_play, select_plays
+from rlradio.store.tables import imported_plays, plays, snapshots, weekly_totals
+
+if TYPE_CHECKING:
+    from rlradio.sources.history import PastPlay
+
+SNAPSHOTS_KEPT = 2
+"""Taking a verdict back can spoil the newest, and the one before then spares a whole rebuild."""
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    last_play: int
+    session: str
+    learned: dict[str, Any]
+
+
+class LessonBook:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def plays_after(self, listener: str, phase: str, after: int) -> Iterator[tuple[int, Play]]:
+        """The plays not forgotten, each with its number."""
+        query = select_plays(alternatives=False).where(
+            plays.c.listener == listener,
+            plays.c.phase == phase,
+            plays.c.id > after,
+            ~plays.c.forgotten,
+        )
+        with self._database.reading() as connection:
+            for row in connection.execute(query):
+                yield row[0], as_play(row)
+
+    def imported(self, listener: str) -> Iterator[tuple[str, str, float]]:
+        """Artist, title and fraction heard, oldest first."""
+        query = (
+            select(*imported_plays.c["artist", "title", "fraction"])
+            .where(imported_plays.c.listener == listener)
+            .order_by(imported_plays.c.ended_at, imported_plays.c.key)
+        )
+        with self._database.reading() as connection:
+            yield from map(tuple, connection.execute(query))
+
+    def import_plays(self, listener: str, past: Sequence["PastPlay"]) -> int:
+        """Store another player's history, and return how many plays were new."""
+        rows = [
+            {"key": p.key, "ended_at": p.ended_at.timestamp()}
+            | {"listener": listener, "artist": p.artist, "title": p.title, "fraction": p.fraction}
+            for p in past
+        ]
+        if not rows:
+            return 0
+        with self._database.writing() as connection:
+            added = connection.execute(insert(imported_plays).on_conflict_do_nothing(), rows)
+            if added.rowcount:
+                connection.execute(snapshots.delete().filter_by(listener=listener))
+            return added.rowcount
+
+    def forget(self, listener: str, channel: str | None = None) -> None:
+        """Stop learning from the plays so far of one channel, or of all. The log keeps them."""
+        forgetting = plays.update().filter_by(listener=listener).values(forgotten=True)
+        totals = weekly_totals.delete().filter_by(listener=listener)
+        with self._database.writing() as connection:
+            if channel is None:
+                connection.execute(imported_plays.delete().filter_by(listener=listener))
+            else:
+                forgetting = forgetting.filter_by(channel_id=channel)
+                totals = totals.filter_by(channel=channel)
+            connection.execute(forgetting)
+            connection.execute(totals)
+            connection.execute(snapshots.delete().filter_by(listener=listener))
+
+    def snapshot(self, listener: str, learner: str) -> Snapshot | None:
+        query = select(snapshots).filter_by(listener=listener, learner=learner)
+        with self._database.reading() as connection:
+            row = connection.execute(query.order_by(snapshots.c.last_play.desc()).limit(1)).first()
+        return (
+            None if row is None else Snapshot(row.last_play, row.session, json.loads(row.learned))
+        )
+
+    def keep_snapshot(self, listener: str, learner: str, snapshot: Snapshot) -> None:
+        row = (
+            listener,
+            learner,
+            snapshot.last_play,
+            snapshot.session,
+            json.dumps(snapshot.learned),
+        )
+        its = {"listener": listener, "learner": learner}
+        newest = (
+            select(snapshots.c.last_play).filter_by(**its).order_by(snapshots.c.last_play.desc())
+        )
+        older = snapshots.c.last_play.not_in(newest.limit(SNAPSHOTS_KEPT))
+        with self._database.writing() as connection:
+            connection.execute(snapshots.insert().prefix_with("OR REPLACE").values(row))
+            connection.execute(snapshots.delete().filter_by(**its).where(older))

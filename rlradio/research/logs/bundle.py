@@ -1,0 +1,51 @@
+"""The one file that a participant hands back: a zip of study.json and plays.jsonl."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from rlradio.errors import RadioError
+from rlradio.files import replacing
+from rlradio.model import Play
+from rlradio.research.logs.writing import check_target, write_plays
+
+RECORD, PLAYS = "study.json", "plays.jsonl"
+LIMITS = {RECORD: 1 << 20, PLAYS: 1 << 30}
+"""Bytes once unpacked."""
+
+
+def write_bundle(
+    path: Path, record: Mapping[str, Any], plays: Iterable[Play], pseudonym_key: bytes | None = None
+) -> int:
+    """Returns the number of plays."""
+    check_target(path)
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as bundle:
+        bundle.writestr(RECORD, json.dumps(record, indent=2))
+        with bundle.open(PLAYS, "w") as file:
+            return write_plays(file, ".jsonl", plays, pseudonym_key)
+
+
+def is_bundle(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) == b"PK\x03\x04"
+
+
+@contextmanager
+def open_part(path: Path, name: str) -> Iterator[IO[bytes]]:
+    try:
+        with zipfile.ZipFile(path) as bundle:
+            if name not in bundle.namelist():
+                raise RadioError(
+                    f"{path} is not a participant's file. If it is a workbook, save it as CSV; "
+                    "if it is a folder of logs, unpack it."
+                )
+            if bundle.getinfo(name).file_size > LIMITS[name]:
+                raise RadioError(f"{name} in {path} is over the limit of {LIMITS[name] >> 20} MB.")
+            with bundle.open(name) as file:
+                yield file
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise RadioError(f"{path} is damaged ({error}). Ask for it again.") from error

@@ -21,8 +21,8 @@ FEATURE_NAMES = (
     "key_clarity",
     "major",
     "harmony_change",
+    "register",
     "width",
-    "length",
 )
 
 

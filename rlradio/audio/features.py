@@ -1,0 +1,158 @@
+"""Twenty numbers that say how a track sounds, whatever its gain."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from rlradio.audio.decode import Chunk, Floats
+from rlradio.audio.measurement import FEATURE_NAMES
+from rlradio.audio.spectra import (
+    BAND_HZ,
+    FAST_RATE,
+    FINE_HZ,
+    Spectra,
+    autocorrelation,
+    decibels,
+)
+
+# The raw value that maps to 0.5, and the step from there to 0.73. They are those of real music:
+# `python -m benchmarks.analysis --scales` prints them.
+SCALES = {
+    "tempo": (6.85, 0.2),
+    "beat_strength": (0.3, 0.1),
+    "busyness": (3, 1),
+    "percussiveness": (0, 0.4),
+    "energy": (-25, 3),
+    "dynamics": (1, 0.4),
+    "punch": (1.3, 0.3),
+    "brightness": (9.5, 0.4),
+    "bass": (-5, 3),
+    "warmth": (-5, 2),
+    "presence": (-15, 4),
+    "air": (-25, 5),
+    "noisiness": (-8, 2),
+    "timbre_change": (1, 0.2),
+    "sustain": (0.5, 0.1),
+    "key_clarity": (0.7, 0.1),
+    "major": (0, 0.1),
+    "harmony_change": (0.3, 0.1),
+    "register": (8.7, 0.2),
+    "width": (-10, 4),
+}
+
+# Krumhansl and Kessler's ratings of how well each step of the scale fits a key.
+_MAJOR = (6.35, 2.23, 3.48, 2.33, 4.38, 4.09, 2.52, 5.19, 2.39, 3.66, 2.29, 2.88)
+_MINOR = (6.33, 2.68, 3.52, 5.38, 2.60, 3.53, 2.54, 4.75, 3.98, 2.69, 3.34, 3.17)
+
+
+def features_of(excerpts: Sequence[Spectra], side_share: float) -> tuple[float, ...]:
+    """In the order of FEATURE_NAMES. With nothing to hear, each is 0.5."""
+    if not excerpts:
+        return (0.5,) * len(FEATURE_NAMES)
+    raw = raw_features(excerpts, side_share)
+    steps = [(raw[name] - SCALES[name][0]) / SCALES[name][1] for name in FEATURE_NAMES]
+    return tuple(round(0.5 + 0.5 * float(np.tanh(step / 2)), 3) for step in steps)
+
+
+def raw_features(excerpts: Sequence[Spectra], side_share: float) -> dict[str, float]:
+    width = 10 * np.log10(side_share + 0.003)
+    raw = _rhythm(excerpts) | _timbre(excerpts) | _harmony(excerpts) | {"width": width}
+    return {name: float(value) for name, value in raw.items()}
+
+
+def side_share_of(chunk: Chunk) -> float:
+    """How much of the power differs between the speakers: 0 for mono."""
+    left, right = chunk.samples[0, ::17], chunk.samples[-1, ::17]
+    return float(np.square(left - right).sum() / (2 * (left**2 + right**2).sum() + 1e-12))
+
+
+def _rhythm(excerpts: Sequence[Spectra]) -> dict[str, float]:
+    onsets = []
+    for excerpt in excerpts:
+        levels = decibels(excerpt.bands, -45)
+        onsets.append(np.maximum(levels[2:] - levels[:-2], 0).mean(axis=1))
+    repeats = np.mean([autocorrelation(np.diff(o, 1) + o[1:], 3 * FAST_RATE) for o in onsets], 0)
+    # A beat also repeats at twice its period, and listeners tap near 120 a minute if they can.
+    periods = np.arange(0.3 * FAST_RATE, 1.1 * FAST_RATE, 0.25)
+    lags = np.arange(len(repeats))
+    support = np.mean([np.interp(periods * n, lags, repeats) for n in (0.5, 1, 2)], axis=0)
+    tempos = np.log2(60 * FAST_RATE / periods)
+    best = np.argmax(support * np.exp(-0.5 * (tempos - np.log2(120)) ** 2))
+    joined = np.concatenate(onsets)
+    middle = joined[1:-1]
+    attacks = (middle > joined[:-2]) & (middle >= joined[2:]) & (middle > np.median(joined) + 1)
+    return {
+        "tempo": tempos[best],
+        "beat_strength": np.sqrt(max(repeats[FAST_RATE // 4 :].max(), 0)),
+        "busyness": np.sqrt(attacks.mean() * FAST_RATE),
+        "percussiveness": np.log(joined.std() + 0.05),
+    }
+
+
+def _timbre(excerpts: Sequence[Spectra]) -> dict[str, float]:
+    bands = np.concatenate([excerpt.bands for excerpt in excerpts])
+    levels = decibels(bands, -50)
+    loudness = decibels(bands.sum(axis=1), -30)
+    shares = bands.mean(axis=0)
+    slow = _pooled(levels, FAST_RATE // 4)
+
+    def share(low: float, high: float) -> float:
+        return float(10 * np.log10(shares[(low <= BAND_HZ) & (high > BAND_HZ)].sum() + 1e-5))
+
+    return {
+        "energy": levels.mean(),
+        "dynamics": np.log(_pooled(loudness, FAST_RATE // 2).std() + 0.3),
+        "punch": np.log(np.percentile(loudness, 98) - np.median(loudness) + 0.3),
+        "brightness": np.average(np.log2(BAND_HZ), weights=np.sqrt(bands).mean(axis=0) + 1e-9),
+        "bass": share(0, 150),
+        "warmth": share(150, 600),
+        "presence": share(1500, 4000),
+        "air": share(4000, 8000),
+        "timbre_change": np.log((slow - slow.mean(axis=1, keepdims=True)).std(axis=0).mean() + 0.3),
+    }
+
+
+def _harmony(excerpts: Sequence[Spectra]) -> dict[str, float]:
+    low, high = np.searchsorted(FINE_HZ, [140, 3000])
+    fine = np.concatenate([excerpt.fine[:, low:high] for excerpt in excerpts])
+    levels = decibels(fine, -60)
+    before, here, after = levels[:, :-2], levels[:, 1:-1], levels[:, 2:]
+    frame, place = np.nonzero((here > before) & (here >= after) & (here > -40))
+    a, b, c = before[frame, place], here[frame, place], after[frame, place]
+    # A parabola through each peak finds its pitch more finely than the bins do.
+    octaves = np.log2((low + 1 + place + (a - c) / (2 * (a - 2 * b + c) - 1e-6)) * FINE_HZ[1])
+    notes = np.rint(12 * (octaves - np.log2(440))).astype(int) % 12
+    weights = np.sqrt(fine[frame, place + 1])
+    chroma = np.bincount(frame * 12 + notes, weights, len(fine) * 12).reshape(-1, 12)
+    chords = _unit(_pooled(chroma.astype(np.float32), 16))
+    major, minor = (_key_fit(chords.mean(axis=0), profile) for profile in (_MAJOR, _MINOR))
+    groups = _pooled(fine.T, 24)
+    flatness = _pooled(levels.T, 24) - decibels(groups, -60)
+    partials = _unit(np.diff(levels, axis=1))
+    return {
+        "noisiness": (flatness * groups**0.25).sum() / ((groups**0.25).sum() + 1e-9),
+        "sustain": (partials[4:] * partials[:-4]).sum(axis=1).mean(),
+        "key_clarity": max(major, minor),
+        "major": major - minor,
+        "harmony_change": 1 - (chords[1:] * chords[:-1]).sum(axis=1).mean(),
+        "register": (octaves * weights).sum() / (weights.sum() + 1e-9),
+    }
+
+
+def _key_fit(chroma: Floats, profile: tuple[float, ...]) -> float:
+    keys = np.array([np.roll(profile, step) for step in range(12)], np.float32)
+    return float((_unit(keys) * _unit(chroma)).sum(axis=1).max())
+
+
+def _unit(rows: Floats) -> Floats:
+    """Each row centred and of length 1, so that a dot product is a correlation."""
+    centred = rows - rows.mean(axis=-1, keepdims=True)
+    unit: Floats = centred / (np.sqrt(np.square(centred).sum(axis=-1, keepdims=True)) + 1e-6)
+    return unit
+
+
+def _pooled(rows: Floats, count: int) -> Floats:
+    """The mean of each `count` rows."""
+    whole = len(rows) // count
+    means: Floats = rows[: whole * count].reshape(whole, count, *rows.shape[1:]).mean(axis=1)
+    return means

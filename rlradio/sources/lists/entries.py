@@ -44,7 +44,7 @@ class StationList:
     refused: tuple[Refused, ...]
 
 
-def check_entries(entries: Iterable[Entry]) -> StationList:
+def check_entries(entries: Iterable[Entry], *, folders: bool = True) -> StationList:
     """Sort entries into stations and refusals. A station keeps the mirrors that can be played."""
     stations, refused = [], []
     for entry in entries:
@@ -56,7 +56,7 @@ def check_entries(entries: Iterable[Entry]) -> StationList:
             if (reason := _fault(address)) is None:
                 scheme, rest = address.split(":", 1)
                 mirrors[f"{scheme.lower()}:{rest.replace(' ', '%20')}"] = None
-            elif len(entry.addresses) == 1 and (folder := _folder(address)):
+            elif folders and len(entry.addresses) == 1 and (folder := _folder(address)):
                 mirrors[folder] = None
             else:
                 shown = plain_name(_without_login(address))

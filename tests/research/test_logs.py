@@ -144,7 +144,7 @@ def test_a_play_counts_once_however_it_is_given(tmp_path):
     whole = tmp_path / "log.csv"
     write_log(whole, plays)
     write_log(tmp_path / "hidden.parquet", plays[1:], pseudonym_key=b"key")
-    write_bundle(tmp_path / "back.zip", {}, plays[:2])
+    write_bundle(tmp_path / "back.zip", "{}", plays[:2], {})
     resave(whole, tmp_path / "short.csv", width=13, when=lambda t: f"{t:%d.%m.%Y %H:%M}")
     (tmp_path / "twice.csv").write_text(whole.read_text() * 2)
     (tmp_path / "log.csv.gz").write_bytes(gzip.compress(whole.read_bytes()))
@@ -221,7 +221,7 @@ def test_a_bad_cell_is_named_with_its_line(tmp_path, column, value, cause):
 @pytest.mark.parametrize("suffix", ["jsonl", "parquet", "zip"])
 def test_a_file_cut_short_is_refused(tmp_path, suffix):
     file = tmp_path / f"log.{suffix}"
-    write_bundle(file, {}, [play()]) if suffix == "zip" else write_log(file, [play()])
+    write_bundle(file, "{}", [play()], {}) if suffix == "zip" else write_log(file, [play()])
     file.write_bytes(file.read_bytes()[:-40])
     with pytest.raises(RadioError, match=file.name):
         list(read_logs([file]))

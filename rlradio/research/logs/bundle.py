@@ -1,4 +1,4 @@
-"""The one file that a participant hands back: a zip of study.json and plays.jsonl."""
+"""The one file that a participant hands back: a zip of their record, plays and policies."""
 
 import json
 import zipfile
@@ -13,18 +13,23 @@ from rlradio.files import replacing
 from rlradio.model import Play
 from rlradio.research.logs.writing import check_target, write_plays
 
-RECORD, PLAYS = "study.json", "plays.jsonl"
-LIMITS = {RECORD: 1 << 20, PLAYS: 1 << 30}
+RECORD, PLAYS, POLICIES = "study.json", "plays.jsonl", "policies.json"
+LIMITS = {RECORD: 1 << 20, PLAYS: 1 << 30, POLICIES: 1 << 28}
 """Bytes once unpacked."""
 
 
 def write_bundle(
-    path: Path, record: Mapping[str, Any], plays: Iterable[Play], pseudonym_key: bytes | None = None
+    path: Path,
+    record: str,
+    plays: Iterable[Play],
+    policies: Mapping[str, Any],
+    pseudonym_key: bytes | None = None,
 ) -> int:
-    """Returns the number of plays."""
+    """Returns the number of plays. `policies` holds the starting policy of each arm with one."""
     check_target(path)
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED) as bundle:
-        bundle.writestr(RECORD, json.dumps(record, indent=2))
+        bundle.writestr(RECORD, record)
+        bundle.writestr(POLICIES, json.dumps(policies))
         with bundle.open(PLAYS, "w") as file:
             return write_plays(file, ".jsonl", plays, pseudonym_key)
 

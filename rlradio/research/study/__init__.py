@@ -1,0 +1,1 @@
+"""Listening studies without a server: the protocol, taking part, and a recorded corpus."""

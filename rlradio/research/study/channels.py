@@ -1,0 +1,42 @@
+"""Finds the music that a protocol's channels stand for."""
+
+from collections.abc import Mapping
+from typing import TypeVar
+
+from rlradio.errors import RadioError
+from rlradio.model import Channel, channel_id
+from rlradio.research.study.corpus import Progress, checked_channels, corpus_checksum, read_manifest
+from rlradio.research.study.protocol import Protocol
+from rlradio.store.defaults import default_channels
+
+Found = TypeVar("Found")
+
+
+def live_channels(protocol: Protocol | None) -> list[Channel]:
+    """With their stations: the protocol's own, else the default channel's of that name."""
+    defaults = {channel.id: channel for channel in default_channels()}
+    if protocol is None or not protocol.channels:
+        return list(defaults.values())
+    return [
+        channel if channel.stations else _named(channel, defaults, "RLradio's default channels")
+        for channel in protocol.channels
+    ]
+
+
+def study_channels(protocol: Protocol, progress: Progress | None) -> tuple[list[Channel], str]:
+    """What a participant will hear, and the checksum of the corpus if there is one."""
+    if protocol.corpus is None:
+        return live_channels(protocol), ""
+    reels = read_manifest(protocol.corpus)
+    checksum = corpus_checksum(reels)
+    if protocol.corpus_checksum not in ("", checksum):
+        raise RadioError(f"{protocol.corpus} is not the corpus that this study was made with.")
+    recorded = {channel_id(reel.name): reel for reel in reels}
+    wanted = [_named(channel, recorded, "the corpus") for channel in protocol.channels]
+    return checked_channels(protocol.corpus, wanted or reels, progress), checksum
+
+
+def _named(channel: Channel, among: Mapping[str, Found], where: str) -> Found:
+    if channel.id not in among:
+        raise RadioError(f"The channel {channel.name!r} is not in {where}: {', '.join(among)}.")
+    return among[channel.id]

@@ -1,0 +1,111 @@
+"""Recorded music for a study: one ordered folder a channel, and a manifest of checksums."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterable
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+
+from rlradio.errors import RadioError
+from rlradio.files import replacing
+from rlradio.model import Channel, Station, channel_id, checked_name
+from rlradio.sources.folders import walk
+
+MANIFEST = "manifest.json"
+MAX_MANIFEST_BYTES = 50_000_000
+
+Progress = Callable[[int, int], None]
+"""Told how many steps are done, and of how many."""
+
+
+@dataclass(frozen=True, slots=True)
+class Track:
+    file: str
+    artist: str
+    title: str
+    seconds: float
+    sha256: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reel:
+    """The tracks of one channel, in playing order."""
+
+    name: str
+    folder: str
+    tracks: list[Track] = field(default_factory=list)
+
+    @property
+    def seconds(self) -> float:
+        return sum(track.seconds for track in self.tracks)
+
+
+def file_checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def corpus_checksum(reels: Iterable[Reel]) -> str:
+    """Of the music and its order, so that resaving the manifest does not change it."""
+    music = [(reel.name, [track.sha256 for track in reel.tracks]) for reel in reels]
+    return hashlib.sha256(json.dumps(music).encode()).hexdigest()
+
+
+def write_manifest(corpus: Path, reels: Iterable[Reel]) -> None:
+    with replacing(corpus / MANIFEST) as scratch:
+        scratch.write_text(json.dumps({"channels": list(map(asdict, reels))}, indent=1))
+
+
+def read_manifest(corpus: Path) -> list[Reel]:
+    path = corpus / MANIFEST
+    if not path.is_file():
+        raise RadioError(f"There is no corpus in {corpus}: it has no {MANIFEST}.")
+    if path.stat().st_size > MAX_MANIFEST_BYTES:
+        raise RadioError(f"{path} is over the limit of {MAX_MANIFEST_BYTES // 10**6} MB.")
+    try:
+        return [
+            Reel(
+                checked_name(reel["name"], "channel"),
+                _plain(reel["folder"]),
+                [
+                    Track(
+                        _plain(t["file"]), t["artist"], t["title"], 0.0 + t["seconds"], t["sha256"]
+                    )
+                    for t in reel["tracks"]
+                ],
+            )
+            for reel in json.loads(path.read_bytes())["channels"]
+        ]
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+        raise RadioError(f"{path} is not a corpus's manifest ({error!r:.80}).") from error
+
+
+def _plain(name: str) -> str:
+    if not name or name.startswith(".") or set(name) & set("/\\:\0"):
+        raise ValueError(f"{name} is not a plain name")
+    return name
+
+
+def checked_channels(
+    corpus: Path, reels: list[Reel], progress: Progress | None = None
+) -> list[Channel]:
+    """The reels as channels, once the player is sure to find exactly the manifest's music."""
+    for reel in reels:
+        listed = [corpus / reel.folder / t.file for t in reel.tracks]
+        if not listed:
+            raise RadioError(f"The corpus in {corpus} has no tracks for {reel.name}.")
+        found = list(walk(corpus / reel.folder))
+        if missing := set(listed).difference(found):
+            raise RadioError(f"{min(missing)} is missing. Copy the corpus again.")
+        if extra := set(found).difference(listed):
+            raise RadioError(f"{min(extra)} is not part of the corpus. Move it away.")
+    files = [(corpus / r.folder / track.file, track.sha256) for r in reels for track in r.tracks]
+    for done, (path, expected) in enumerate(files, 1):
+        if file_checksum(path) != expected:
+            raise RadioError(f"{path} does not match its checksum. Copy the corpus again.")
+        if progress:
+            progress(done, len(files))
+    return [
+        Channel(channel_id(r.name), r.name, (Station(r.name, (str(corpus / r.folder),)),))
+        for r in reels
+    ]

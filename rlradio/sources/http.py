@@ -61,6 +61,10 @@ class HttpError(RadioError):
         """Seconds for which it asked to be left alone."""
 
 
+class NetworkError(RadioError):
+    """The connection could not be made or kept, which may well pass."""
+
+
 class Cancelled(Exception):
     """The client's `cancel` event was set."""
 
@@ -109,7 +113,7 @@ class Client:
         self._curl = pycurl.Curl()
         self._logins: dict[tuple[str, str], tuple[bytes, bytes]] = {}
         self._host = ""
-        self._attached = self._answered = self._finished = False
+        self._attached = self._headers_done = self._finished = False
         self._failure: RadioError | None = None
         self._status = 0
         self._headers: dict[str, str] = {}
@@ -158,18 +162,18 @@ class Client:
         # A login goes only to the server it was given for, also when that moves up to HTTPS.
         login = self._logins.get((scheme, authority)) or self._logins.get(("http", authority))
         self._configure(url, headers, login)
-        self._answered = self._finished = False
+        self._headers_done = self._finished = False
         self._failure, self._status, self._headers = None, 0, {}
         self._chunks.clear()
         self._multi.add_handle(self._curl)
         self._attached = True
         deadline = time.monotonic() + ANSWER_SECONDS
         self._pump()
-        while not self._answered:
+        while not self._answered():
             if self._finished:
-                raise self._failure or RadioError(f"{self._host} sent only part of an answer.")
+                raise self._failure or NetworkError(f"{self._host} sent only part of an answer.")
             if time.monotonic() > deadline:
-                raise RadioError(f"{self._host} did not answer in {ANSWER_SECONDS:.0f} seconds.")
+                raise NetworkError(f"{self._host} did not answer in {ANSWER_SECONDS:.0f} seconds.")
             self._wait()
             self._pump()
         return url
@@ -187,7 +191,6 @@ class Client:
             pycurl.ACCEPT_ENCODING: "gzip",
             pycurl.COOKIEFILE: "",
             pycurl.NOSIGNAL: 1,
-            pycurl.SUPPRESS_CONNECT_HEADERS: 1,
             pycurl.HEADERFUNCTION: self._header,
             pycurl.WRITEFUNCTION: self._chunks.append,
         }
@@ -203,15 +206,18 @@ class Client:
 
     def _header(self, raw: bytes) -> None:
         line = raw.strip().decode("latin-1")
-        if self._answered:
-            return
         if status := re.match(r"(?:HTTP/[\d.]+|ICY) +(\d{3})", line, re.IGNORECASE):
-            self._status, self._headers = int(status[1]), {}
+            self._status, self._headers, self._headers_done = int(status[1]), {}, False
         elif line:
             name, _, value = line.partition(":")
             self._headers[name.strip().lower()] = value.strip(" \t")
         else:
-            self._answered = self._status >= 200
+            self._headers_done = True
+
+    def _answered(self) -> bool:
+        # A proxy's answer to CONNECT comes through `_header` too, but sets no response code.
+        final = self._status >= 200 and self._curl.getinfo(pycurl.RESPONSE_CODE) >= 200
+        return self._headers_done and final
 
     def _body(self) -> Iterator[bytes]:
         heard_at = time.monotonic()
@@ -227,7 +233,7 @@ class Client:
             elif self._finished:
                 return
             elif time.monotonic() - heard_at > STALL_SECONDS:
-                raise RadioError(f"{self._host} sent nothing for {STALL_SECONDS:.0f} seconds.")
+                raise NetworkError(f"{self._host} sent nothing for {STALL_SECONDS:.0f} seconds.")
             else:
                 self._wait()
             self._pump()
@@ -247,7 +253,7 @@ class Client:
             return
         self._finished = True
         for _, code, message in self._multi.info_read()[2]:
-            self._failure = RadioError(f"{self._host} {_cause(code, message)}.")
+            self._failure = NetworkError(f"{self._host} {_cause(code, message)}.")
 
 
 def _normalised(url: str) -> tuple[str, tuple[bytes, bytes] | None]:
@@ -290,6 +296,8 @@ def _cause(code: int, message: str) -> str:
         return f"has a certificate that cannot be trusted ({message})"
     if "too large" in message.lower():
         return "sent a header that is too long"
+    if "CONNECT" in message:
+        return f"is behind a proxy that would not connect us ({message})"
     if code == pycurl.E_COULDNT_CONNECT and "proxy" in message.lower():
         return "is behind a proxy that cannot be reached"
     return _CURL_CAUSES.get(code) or f"could not be read ({without_password(message)})"

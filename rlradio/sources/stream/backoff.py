@@ -1,0 +1,82 @@
+"""When a failing station, or one of its addresses, may be tried again."""
+
+import random
+import time
+from typing import Any
+
+from rlradio.sources.http import HttpError, NetworkError
+from rlradio.sources.reception import Condition, Health
+from rlradio.sources.stream.habits import digest
+
+FIRST_WAIT_SECONDS = 1.0
+LONGEST_WAIT_SECONDS = 300.0
+LONGEST_OUTAGE_WAIT_SECONDS = 30.0
+"""Short, since it costs a station nothing while it is our network that is down."""
+LONGEST_RETRY_AFTER_SECONDS = 6 * 3600.0
+
+
+class Backoff:
+    """Kept in the habits, by the wall clock, so that a new receiver does not start afresh."""
+
+    def __init__(self, habits: dict[str, Any]) -> None:
+        self._habits = habits
+        self._random = random.Random()
+
+    @property
+    def failures(self) -> int:
+        """Rounds, one after another, in which every address failed."""
+        return int(self._habits.get("failures", 0))
+
+    def succeeded(self) -> None:
+        if self.failures:
+            self._habits.update(failures=0, retry_at=0.0)
+
+    def failed(self, errors: list[Exception], cause: str) -> None:
+        """Every address has been tried once, and these are the errors."""
+        failures = self.failures + 1
+        outage = all(isinstance(error, NetworkError | OSError) for error in errors)
+        longest = LONGEST_OUTAGE_WAIT_SECONDS if outage else LONGEST_WAIT_SECONDS
+        wait = min(FIRST_WAIT_SECONDS * 2 ** min(failures - 1, 20), longest)
+        disk = any(isinstance(error, OSError) for error in errors)
+        self._habits.update(
+            failures=failures,
+            retry_at=time.time() + wait * self._random.uniform(0.6, 1.0),
+            cause=cause,
+            dead=failures >= (4 if any(map(_may_pass, errors)) else 2) and not disk,
+        )
+
+    def health(self) -> Health:
+        condition = Condition.DEAD if self._habits.get("dead") else Condition.RETRYING
+        return Health(condition, self._habits.get("cause", ""))
+
+    def seconds_left(self) -> float:
+        return _until(self._habits.get("retry_at", 0.0), LONGEST_WAIT_SECONDS)
+
+    def note(self, address: str, error: Exception) -> None:
+        """Remember a Retry-After."""
+        if isinstance(error, HttpError) and error.retry_after:
+            now = time.time()
+            kept = {k: v for k, v in self._habits.get("retry_after", {}).items() if v[0] > now}
+            until = now + min(error.retry_after, LONGEST_RETRY_AFTER_SECONDS)
+            refusal = [until, str(error), error.status]
+            self._habits["retry_after"] = kept | {digest(address): refusal}
+
+    def refusal(self, address: str) -> HttpError | None:
+        """What the address last said, if the time for which it asked to be left alone is not up."""
+        until, message, status = self._habits.get("retry_after", {}).get(
+            digest(address), (0, "", 0)
+        )
+        left = _until(until, LONGEST_RETRY_AFTER_SECONDS)
+        return HttpError(message, status, left) if left else None
+
+
+def _until(moment: float, longest: float) -> float:
+    """A wait longer than any that was set means that the clock has been put back."""
+    left = moment - time.time()
+    return left if 0 < left <= longest else 0.0
+
+
+def _may_pass(error: Exception) -> bool:
+    if isinstance(error, HttpError):
+        return error.status in (408, 429) or error.status >= 500
+    return isinstance(error, NetworkError)

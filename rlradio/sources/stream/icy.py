@@ -1,0 +1,40 @@
+"""Parting Shoutcast's and Icecast's titles from the audio that they interrupt."""
+
+from collections.abc import Iterable, Iterator
+
+from rlradio.sources.stream.events import Label
+from rlradio.sources.stream.titles import icy_label
+
+
+def split_icy(
+    chunks: Iterable[bytes], interval: int, encoding: str | None = None
+) -> Iterator[bytes | Label]:
+    """After every `interval` bytes of audio come a length byte and 16 times that of metadata.
+
+    The first block always gives a label, so that nobody waits for a title that is not coming.
+    """
+    audio_left = interval
+    block = b""
+    last: bytes | None = None
+    for chunk in chunks:
+        at = 0
+        while at < len(chunk):
+            if audio_left:
+                audio = chunk[at : at + audio_left]
+                audio_left -= len(audio)
+                at += len(audio)
+                yield audio
+                continue
+            size = 1 + 16 * (block[0] if block else chunk[at])
+            part = chunk[at : at + size - len(block)]
+            block += part
+            at += len(part)
+            if len(block) < size:
+                break
+            if last is None:
+                yield icy_label(block[1:], encoding) or Label()
+                last = block
+            elif size > 1 and block != last and (label := icy_label(block[1:], encoding)):
+                yield label
+                last = block
+            block, audio_left = b"", interval

@@ -1,0 +1,86 @@
+"""Listening out, at little cost, for dead air and for a quiet point at which to cut."""
+
+from rlradio.sources.stream.tape import Tape
+
+CHECK_SECONDS = 2.0
+DEAD_AIR_SECONDS = 8.0
+
+_PROBE_SECONDS = 0.08
+_FIRST_DEPTH_DB = 36.0
+
+
+class SilenceWatch:
+    """Decodes a few frames at each check, and more only when those are silent."""
+
+    def __init__(self, tape: Tape) -> None:
+        self.heard_sound = False
+        self.since: float | None = None
+        """When the silence under way began."""
+        self.returned_at = 0.0
+        """When sound last came back."""
+        self._tape = tape
+        self._checked_to = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return 0.0 if self.since is None else self._tape.now - self.since
+
+    @property
+    def dead(self) -> bool:
+        return self.seconds >= (DEAD_AIR_SECONDS if self.heard_sound else DEAD_AIR_SECONDS / 2)
+
+    def check(self) -> None:
+        from rlradio.sources.stream.sound import listen
+
+        now, start = self._tape.now, self._checked_to
+        self._checked_to = now
+        if self.since is None:
+            probe = listen(self._tape, now - _PROBE_SECONDS, now)
+            if probe is None or probe.audible():
+                self.heard_sound = True
+                return
+        sound = listen(self._tape, start, now)
+        if audible := sound.audible() if sound else (start, now):
+            if self.since is not None:
+                self.returned_at = audible[0]
+            self.heard_sound = True
+            self.since = audible[1] if self.since is None else None
+        elif self.since is None:
+            self.since = start
+
+
+class QuietSearch:
+    """Takes only a real gap at `earliest`, and less and less until at `latest` any dip will do."""
+
+    def __init__(self, earliest: float, latest: float) -> None:
+        self._earliest, self._latest = earliest, latest
+        self._usual: float | None = None
+
+    def check(self, tape: Tape) -> float | None:
+        """A place to cut in the last few seconds, so that a listener is not yet far past it."""
+        if tape.now < self._earliest:
+            return None
+        from rlradio.sources.stream.gaps import quietest, usual_level
+        from rlradio.sources.stream.sound import listen
+
+        patience = (self._latest - tape.now) / (self._latest - self._earliest)
+        sound = listen(tape, tape.now - CHECK_SECONDS - 0.3, tape.now)
+        if sound is None:
+            return tape.now if patience <= 0 else None
+        usual = usual_level(sound)
+        self._usual = usual if self._usual is None else max(usual, self._usual - 1)
+        at, level = quietest(sound)
+        if patience <= 0:
+            return tape.floor(at)
+        still_falling = at > tape.now - 0.15
+        deep = self._usual - level >= _FIRST_DEPTH_DB * patience
+        return tape.floor(at) if deep and not still_falling else None
+
+
+def ends_quietly(tape: Tape) -> bool:
+    """Whether the tape ends as a song does, and not as one that is cut off."""
+    from rlradio.sources.stream.gaps import gaps
+    from rlradio.sources.stream.sound import listen
+
+    sound = listen(tape, tape.now - 10, tape.now)
+    return sound is not None and any(g.clear and g.at > tape.now - 0.2 for g in gaps(sound))

@@ -1,0 +1,99 @@
+"""Decoding a few seconds of the tape. Importing this loads PyAV and numpy."""
+
+from dataclasses import dataclass
+
+import av
+import numpy as np
+from numpy.typing import NDArray
+
+from rlradio.sources.stream.events import Format
+from rlradio.sources.stream.tape import Tape
+
+HOP_SECONDS = 0.01
+FLOOR_DB = -90.0
+SILENT_DB = -72.0
+
+Floats = NDArray[np.float32]
+
+_WARM_UP_SECONDS = 0.12
+
+
+@dataclass(frozen=True, slots=True)
+class Sound:
+    """One channel of audio, a row for each hop of about 10 ms."""
+
+    hops: Floats
+    hop_seconds: float
+    start: float
+    levels: Floats
+    """Of each hop, in dB below full scale."""
+
+    def time(self, hop: float) -> float:
+        return float(self.start + hop * self.hop_seconds)
+
+    def audible(self) -> tuple[float, float] | None:
+        """When the first sound begins and the last one ends."""
+        loud = np.flatnonzero(self.levels > SILENT_DB)
+        return (self.time(loud[0]), self.time(loud[-1] + 1)) if len(loud) else None
+
+
+def listen(tape: Tape, start: float, end: float) -> Sound | None:
+    """The audio from about `start` to about `end`. None if it cannot be decoded."""
+    start, end = tape.floor(start), tape.floor(end)
+    frames = tape.between(tape.floor(start - _WARM_UP_SECONDS), end)
+    if not frames:
+        return None
+    blocks, rate = _decode(frames[0].format, [p for frame in frames for p in frame.packets])
+    if not blocks:
+        return None
+    hop = round(rate * HOP_SECONDS)
+    samples = np.concatenate(blocks)
+    # A decoder drops or mutes what it is given first, so times are counted back from the end.
+    count = min(len(samples), round((end - max(start, tape.start + 0.06)) * rate)) // hop
+    if count <= 0:
+        return None
+    hops = samples[-count * hop :].reshape(count, hop)
+    levels = decibels(np.einsum("ij,ij->i", hops, hops) / hop)
+    return Sound(hops, hop / rate, end - count * hop / rate, levels)
+
+
+def decibels(power: Floats) -> Floats:
+    levels: Floats = 10 * np.log10(np.fmax(power, np.float32(10 ** (FLOOR_DB / 10))))
+    return levels
+
+
+def _decode(format: Format, packets: list[bytes]) -> tuple[list[Floats], int]:
+    # PyAV frees a decoder with its last reference. With one thread it has none to leave behind.
+    decoder = av.CodecContext.create("mp3float" if format.codec == "mp3" else format.codec, "r")
+    assert isinstance(decoder, av.AudioCodecContext)
+    decoder.thread_count = 1
+    if format.headers:
+        decoder.extradata = _extradata(format)
+    blocks: list[Floats] = []
+    rate = 0
+    for packet in packets:
+        try:
+            decoded = decoder.decode(av.Packet(packet))
+        except av.FFmpegError:
+            blocks += blocks[-1:]  # Keeps time, and does not look like a gap.
+            continue
+        for frame in decoded:
+            rate = frame.sample_rate  # For HE-AAC it is twice what the headers say.
+            blocks.append(_mono(frame))
+    return blocks, rate
+
+
+def _mono(frame: av.AudioFrame) -> Floats:
+    raw = frame.to_ndarray()
+    channels = raw if frame.format.is_planar else raw.reshape(frame.samples, -1).T
+    scale = 1.0 if raw.dtype.kind == "f" else 2.0 ** (1 - 8 * raw.itemsize)
+    # Unequal weights, so that channels in opposite phase do not cancel into a false silence.
+    mixed = channels[0] * (0.7 * scale) + channels[min(1, len(channels) - 1)] * (0.3 * scale)
+    return np.asarray(mixed, np.float32)
+
+
+def _extradata(format: Format) -> bytes:
+    if format.codec == "vorbis":
+        first, comments, _ = format.headers
+        return bytes((2, len(first) & 255, len(comments))) + b"".join(format.headers)
+    return format.headers[0][-34:] if format.codec == "flac" else format.headers[0]

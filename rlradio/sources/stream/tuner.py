@@ -1,0 +1,95 @@
+"""Opening an address, and telling by its content what is there."""
+
+import re
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from rlradio.errors import RadioError
+from rlradio.sources.http import Client, Response, read_all
+from rlradio.sources.stream.events import Event, Label
+from rlradio.sources.stream.hls import MAX_PLAYLIST_BYTES, HlsStream
+from rlradio.sources.stream.icy import split_icy
+from rlradio.sources.stream.mpeg import MpegSplitter
+from rlradio.sources.stream.ogg import OggSplitter
+from rlradio.sources.stream.titles import title_text
+
+_SAMPLE_BYTES = 4096
+_READ_BYTES = 16_000
+_READ_SECONDS = 0.4
+_BINARY = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]|\xff[\xe2\xe3\xf0-\xf3\xf8-\xfd].*\0\0\0")
+_UTF_16 = (b"\xff\xfe", b"\xfe\xff")
+_WEB_PAGE = re.compile(rb"<(!doctype\s+html|html|body|script|h1)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Broadcast:
+    name: str
+    """What the station calls itself."""
+    batches: Iterator[Iterable[Event]]
+    """One for each read from the network."""
+
+
+def tune(
+    client: Client, url: str, stop: threading.Event, encoding: str | None
+) -> Broadcast | list[str]:
+    """The broadcast at an address or, if that is a playlist, the addresses in it."""
+    response = client.open(url, "Icy-MetaData: 1")
+    head = b""
+    for chunk in response.body:
+        head += chunk
+        if len(head) >= _SAMPLE_BYTES or _is_binary(head):
+            break
+    if not head:
+        raise RadioError("The station closed the connection without sending any audio.")
+    body = chain([head], response.body)
+    if _is_binary(head):
+        name = title_text(response.headers.get("icy-name", "").encode("latin-1"), encoding)
+        return Broadcast(name, _batches(response, head, _unhurried(body, stop), encoding))
+    if _WEB_PAGE.search(head[:_SAMPLE_BYTES]):
+        raise RadioError("The address is a web page, not a stream.")
+    data = read_all(body, limit=MAX_PLAYLIST_BYTES)
+    if b"#EXT-X-" in data.replace(b"\0", b""):
+        return Broadcast("", HlsStream(client, stop, encoding).batches(data, response.url))
+    from rlradio.sources.lists import playlist_addresses
+
+    if addresses := playlist_addresses(data, response.url):
+        return addresses
+    raise RadioError("The address is a playlist with no stream in it.")
+
+
+def _is_binary(head: bytes) -> bool:
+    return not head.startswith(_UTF_16) and _BINARY.search(head, 0, _SAMPLE_BYTES) is not None
+
+
+def _unhurried(body: Iterable[bytes], stop: threading.Event) -> Iterator[bytes]:
+    """Servers send a dozen small packets a second, and waking for each costs more than the work."""
+    total, read_at = 0, time.monotonic()
+    for chunk in body:
+        now = time.monotonic()
+        elapsed, read_at = now - read_at, now
+        total += len(chunk)
+        yield chunk
+        if total > 2 * _READ_BYTES and len(chunk) < _READ_BYTES:
+            stop.wait(min(_READ_SECONDS, elapsed * min(2, _READ_BYTES / len(chunk))))
+
+
+def _batches(
+    response: Response, head: bytes, body: Iterable[bytes], encoding: str | None
+) -> Iterator[Iterable[Event]]:
+    stated = response.headers.get("icy-metaint", "")
+    interval = int(stated) if re.fullmatch("[0-9]{1,9}", stated) else 0
+    ogg = b"OggS\0" in head[:_SAMPLE_BYTES] or (
+        "ogg" in response.headers.get("content-type", "").lower()
+        and not any(MpegSplitter().feed(head))
+    )
+    splitter = OggSplitter(encoding) if ogg else MpegSplitter(read_tags=not interval)
+    if not interval and not ogg:
+        yield [Label()]
+    for part in split_icy(body, interval, encoding) if interval else body:
+        if isinstance(part, bytes):
+            yield splitter.feed(part)
+        elif part != Label() or not ogg:  # Beside Ogg's own tags, ICY titles are often left empty.
+            yield [part]

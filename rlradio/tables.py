@@ -25,6 +25,10 @@ _FLAGS = dict.fromkeys(
 ) | dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "0,0", "falsch", "faux", "falso"), False)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.' \xa0\u202f’])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d*)?")
 
+_PLAIN = re.compile(r"[-+]?\d*[,.]\d+(?:[eE][-+]?\d+)?|[-+]?\d+")
+# A mark that cannot be a thousands mark: not three digits after it, or 0 or four before it.
+_DECIMAL = re.compile(r"([,.])(?:\d{1,2}$|\d{4}|(?<=^0.)|(?<=\d{4}.))")
+
 
 def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row with its line number, keyed by `column_name`. The file may be gzipped."""
@@ -100,6 +104,8 @@ def _records(
         twice = next(name for name in named if named.count(name) > 1)
         raise RadioError(f"Two columns are called {twice}. Rename or remove one.")
     width, last = len(names), names.index(named[-1]) if named else 0
+    hint = header[last][:3].lower()  # Spares nearly every row the full comparison below.
+    thousands, numeric = _number_columns(head[index + 1 :], separator, width)
     for number, cells in split_rows(chain(head[index + 1 :], lines), separator, index + 2):
         if len(cells) != width:
             if len(cells) == 1 and cells[0].startswith("#"):
@@ -110,11 +116,37 @@ def _records(
                     f"Put quotes round any value that holds {separator!r}."
                 )
             cells += [""] * (width - len(cells))
-        if cells[last] == header[last] and list(map(column_name, cells[:width])) == names:
+        if cells[last][:3].lower() == hint and list(map(column_name, cells[:width])) == names:
             continue  # Files joined end to end repeat their header.
+        for column in numeric:
+            if thousands in cells[column] and _GROUPED.fullmatch(cells[column]):
+                cells[column] = cells[column].replace(thousands, "")
         row = dict(zip(names, cells, strict=False))
         row.pop("", None)
         yield number, row
+
+
+def _number_columns(lines: list[str], separator: str, width: int) -> tuple[str, list[int]]:
+    """The thousands mark, and the columns of numbers that may hold it.
+
+    `1,800` alone is ambiguous, but a `0.25` among the first rows shows which mark is decimal.
+    """
+    rows = [cells for line in lines if len(cells := split_line(line, separator)) == width]
+    numeric = [
+        column
+        for column in range(width)
+        if (filled := [row[column] for row in rows if row[column].lower() not in _MISSING])
+        and all(_PLAIN.fullmatch(cell) or _GROUPED.fullmatch(cell) for cell in filled)
+    ]
+    decimals = {
+        found[1]
+        for row in rows
+        for column in numeric
+        if (found := _DECIMAL.search(row[column][:40]))
+    }
+    if decimals == {","}:
+        return ".", numeric
+    return ",", numeric if decimals == {"."} or (not decimals and separator == ",") else []
 
 
 def _find_header(head: list[str], required: frozenset[str]) -> tuple[int, str]:
@@ -137,7 +169,7 @@ def _find_header(head: list[str], required: frozenset[str]) -> tuple[int, str]:
 def parse_number(text: str) -> float | None:
     """`0.25`, `0,25`, `25 %` or `1,234.5` as a number; None for an empty cell, `NA` or the like.
 
-    One comma or point by itself is the decimal mark.
+    One comma or point by itself is the decimal mark: `read_table` has taken out a thousands mark.
     """
     try:
         if math.isfinite(number := float(text)):

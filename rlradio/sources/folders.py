@@ -94,18 +94,31 @@ def read_tags(path: Path) -> Tags:
         raise RadioError(f"{_printable(path.name)} cannot be read as audio: {error}") from error
     if audio is None or not getattr(audio.info, "length", 0) > 0:
         raise RadioError(f"{_printable(path.name)} holds no audio.")
-    title = _field(audio.tags, _TITLE) or _printable(path.stem)
-    return Tags(_field(audio.tags, _ARTIST), title, float(audio.info.length))
+    tags = audio.tags or (_riff_info(path) if "audio/wav" in audio.mime else {})
+    title = _field(tags, _TITLE) or _printable(path.stem)
+    return Tags(_field(tags, _ARTIST), title, float(audio.info.length))
+
+
+def _riff_info(path: Path) -> dict[str, str]:
+    """Most WAV files keep their tags in an INFO chunk, which mutagen does not read."""
+    import av
+
+    try:
+        with path.open("rb") as file, av.open(file, "r", "wav", metadata_errors="replace") as wav:
+            return dict(wav.metadata)
+    except (av.FFmpegError, OSError):
+        return {}
 
 
 def _field(tags: Any, names: tuple[str, ...]) -> str:
     for name in names:
         try:
-            value = (tags or {})[name]
+            value = tags[name]
         except (KeyError, ValueError):  # Vorbis comments refuse MP4's names outright.
             continue
         parts = value if isinstance(value, list) else str(value).split("\0")
-        if text := ", ".join(filter(None, (" ".join(str(part).split()) for part in parts))):
+        distinct = dict.fromkeys(" ".join(str(part).split()) for part in parts)
+        if text := ", ".join(filter(None, distinct)):
             return text
     return ""
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from rlradio.errors import RadioError
 from rlradio.sources.lists.entries import SCHEME, Entry
-from rlradio.tables import HEAD_LINES, SEPARATORS, column_name, split_line
+from rlradio.tables import HEAD_LINES, SEPARATORS, column_name, split_line, split_rows
 
 MIRROR_TAG = "#RLRADIO-MIRROR"
 """Marks the next M3U entry as another address of the one before. Other players ignore it."""
@@ -58,7 +59,7 @@ def is_pls(lines: list[str]) -> bool:
 def parse_pls(lines: list[str]) -> Iterator[Entry]:
     """Addresses under one title are mirrors; so are a few with no title to tell them apart."""
     files = sorted(_pls_files(lines), key=lambda file: file[0])
-    titles = {title.casefold(): title for _, title, _ in files if title}
+    titles = {title.casefold(): title for _, title, _ in reversed(files) if title}
     if len(titles) <= 1 and 0 < len(files) <= MAX_MIRRORS:
         yield Entry("".join(titles.values()), tuple(address for _, _, address in files))
         return
@@ -87,32 +88,31 @@ def csv_separator(lines: list[str]) -> str | None:
     """The separator that best sets addresses apart from names, if these lines are a table."""
     head = [line for line in lines if not line.startswith("#")][:HEAD_LINES]
 
-    def score(separator: str) -> int:
+    def score(separator: str) -> tuple[bool, int]:
         rows = [cells for line in head if len(cells := split_line(line, separator)) > 1]
-        # A bare address may itself hold commas and semicolons, so it needs a header to count.
-        return sum(map(_is_header, rows)) + sum(
-            not _ADDRESS.match(cells[0]) and any(map(_ADDRESS.match, cells[1:])) for cells in rows
-        )
+        return any(map(_is_header, rows)), sum(_is_station(cells, separator) for cells in rows)
 
     best = max(SEPARATORS, key=score)
-    return best if score(best) else None
+    return best if any(score(best)) else None
 
 
 def parse_csv(lines: list[str], separator: str) -> Iterator[Entry]:
     """Without a header the columns are pyradio's: name, address, encoding."""
     name_at, address_at, encoding_at = 0, 1, 2
     headed = begun = False
-    for line in lines:
-        cells = split_line(line, separator)
+    for cells in _csv_rows([line for line in lines if not line.startswith("#")], separator):
         found = [index for index, cell in enumerate(cells) if _ADDRESS.match(cell)]
-        if line.startswith("#") or not any(cells) or (not found and cells[0].startswith("#")):
+        if not any(cells) or (not found and cells[0].startswith("#")):
             continue
-        if not found and _is_header(cells):
+        if _is_header(cells):
             names = [column_name(cell) for cell in cells]
             name_at = _column(names, _NAME_COLUMNS)
             address_at = _column(names, _ADDRESS_COLUMNS)
             encoding_at = _column(names, ("encoding",))
             headed = begun = True
+        elif found[:1] == [0] and not headed:
+            yield Entry("".join(cells[1:2]), (cells[0],))
+            begun = True
         elif found and not headed:
             # Whatever precedes the address is the name, though its commas were left unquoted.
             name = f"{separator} ".join(filter(None, cells[: found[0]]))
@@ -124,8 +124,24 @@ def parse_csv(lines: list[str], separator: str) -> Iterator[Entry]:
                 yield Entry(row.get(name_at, ""), (address,), row.get(encoding_at, ""))
 
 
+def _csv_rows(lines: list[str], separator: str) -> list[list[str]]:
+    try:
+        return [cells for _, cells in split_rows((f"{line}\n" for line in lines), separator)]
+    except RadioError:  # A stray quote typed into one name must not swallow the lines below.
+        return [split_line(line, separator) for line in lines]
+
+
+def _is_station(cells: list[str], separator: str) -> bool:
+    if not _ADDRESS.match(cells[0]):
+        return any(map(_ADDRESS.match, cells[1:]))
+    # A bare address may itself hold commas and semicolons, but neither tabs nor words.
+    return bool(cells[1]) and (separator == "\t" or (" " in cells[1] and "/" not in cells[1]))
+
+
 def _is_header(cells: list[str]) -> bool:
-    return any(column_name(cell[:40]) in _ADDRESS_COLUMNS for cell in cells[:64])
+    return not any(map(_ADDRESS.match, cells)) and any(
+        column_name(cell[:40]) in _ADDRESS_COLUMNS for cell in cells[:64]
+    )
 
 
 def _column(names: list[str], wanted: tuple[str, ...]) -> int:

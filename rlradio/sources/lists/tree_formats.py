@@ -29,9 +29,13 @@ _SLOPPY = re.compile(
 
 
 class _Builder(TreeBuilder):
-    """Builds a tree of bounded size whose names have no namespaces or capitals."""
+    """Takes each entry as its element closes, from a tree without namespaces or capitals."""
 
-    depth = count = 0
+    def __init__(self) -> None:
+        super().__init__()
+        self.entries: list[Entry] = []
+        self.depth = self.count = 0
+        self.title = ""
 
     def start(self, tag: str, attributes: Mapping[str, str], /) -> Element:
         self.depth += 1
@@ -45,25 +49,30 @@ class _Builder(TreeBuilder):
 
     def end(self, tag: str, /) -> Element:
         self.depth -= 1
-        return super().end(tag)
+        element = super().end(tag)
+        if self.depth == 1 and element.tag == "title":
+            self.title = element.text or ""
+        elif entry := _xml_entry(element, self.title):
+            self.entries.append(entry)
+            element.clear()
+        return element
 
 
 def parse_xml(text: str) -> Iterator[Entry]:
     text = _SLOPPY.sub(lambda found: found[1] or (found[2] or "&amp;").lower(), text)
-    parser = XMLParser(target=_Builder(), encoding="utf-8")
+    builder = _Builder()
+    parser = XMLParser(target=builder, encoding="utf-8")
     try:
         parser.feed(text.encode(errors="replace"))
-        root: Element = parser.close()
+        parser.close()
     except ParseError as error:
         raise RadioError(f"Its XML is damaged: {error}.") from error
     except DefusedXmlException as error:
         raise RadioError("Its XML declares entities, which no station list needs.") from error
-    for element in root.iter():
-        if entry := _xml_entry(element, root):
-            yield entry
+    return iter(builder.entries)
 
 
-def _xml_entry(element: Element, root: Element) -> Entry | None:
+def _xml_entry(element: Element, list_title: str) -> Entry | None:
     match element.tag:
         case "track":  # XSPF
             metas = {meta.get("rel"): meta.text or "" for meta in element.findall("meta")}
@@ -72,8 +81,8 @@ def _xml_entry(element: Element, root: Element) -> Entry | None:
                 tuple(location.text or "" for location in element.findall("location")),
                 metas.get(ENCODING_REL, ""),
             )
-        case "entry" if root.tag == "asx":
-            name = element.findtext("title") or (root[0].tag == "title" and root[0].text) or ""
+        case "entry":  # ASX
+            name = element.findtext("title") or list_title
             return Entry(name, tuple(ref.get("href", "") for ref in element.findall("ref")))
         case "entryref":
             return Entry("", (element.get("href", ""),))

@@ -1,0 +1,93 @@
+"""Fuzz one of our parsers. Any exception but RadioError is a finding, and so is a slow input.
+
+    python -m benchmarks.fuzz lists [--seconds 60]
+
+It needs `pip install atheris`. libFuzzer leaves a finding in the current folder, as crash-*
+or timeout-*.
+"""
+
+import argparse
+import io
+import json
+import sys
+import tempfile
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+
+import atheris
+
+with atheris.instrument_imports(include=["rlradio"]):
+    from rlradio.errors import RadioError
+    from rlradio.sources import lists
+    from rlradio.sources.history import read_history
+    from rlradio.tables import parse_number, read_table
+    from tests.support.lists import SAMPLES
+
+PLAYS = [
+    {"endTime": "2024-03-01 18:00", "artistName": "A", "trackName": "B", "msPlayed": 95000},
+    {
+        "ts": "2024-03-01T18:05:00Z",
+        "ms_played": 4000,
+        "master_metadata_album_artist_name": "A",
+        "master_metadata_track_name": "B",
+        "reason_end": "fwdbtn",
+    },
+    {"listened_at": 1709316000, "track_metadata": {"artist_name": "A", "track_name": "B"}},
+]
+
+
+def station_lists(data, scratch):
+    for address in lists.playlist_addresses(data, "http://base.test/a/b"):
+        lists.address_key(address)
+    repr(lists.parse_list(data)).encode()
+
+
+def table(data, scratch):
+    scratch.write_bytes(data)
+    for _, row in read_table(scratch, ["a"]):
+        parse_number(row["a"])
+
+
+def history(data, scratch):
+    scratch.write_bytes(data)
+    assert all(0 < play.fraction <= 1 for play in read_history(scratch).plays)
+
+
+def history_seeds():
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("a.json", json.dumps(PLAYS))
+    return [json.dumps(PLAYS).encode(), packed.getvalue()]
+
+
+TARGETS = {
+    "lists": (station_lists, lambda: [sample.encode() for sample in SAMPLES.values()]),
+    "table": (table, lambda: [b'Title\na,b\n1.5,"x\ny"\n', b"sep=;\nA;B\n1.234,5 %;2\n"]),
+    "history": (history, history_seeds),
+}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("target", choices=TARGETS)
+    parser.add_argument("--seconds", type=int, default=60)
+    arguments = parser.parse_args()
+    target, seeds = TARGETS[arguments.target]
+    with tempfile.TemporaryDirectory() as folder:
+        corpus, scratch = Path(folder, "corpus"), Path(folder, "input")
+        corpus.mkdir()
+        for index, seed in enumerate(seeds()):
+            (corpus / str(index)).write_bytes(seed)
+
+        def run(data):
+            with suppress(RadioError):
+                target(data, scratch)
+
+        options = [f"-max_total_time={arguments.seconds}", "-timeout=20", "-seed=1"]
+        atheris.Setup([sys.argv[0], str(corpus), *options], run)
+        atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

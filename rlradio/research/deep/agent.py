@@ -1,0 +1,109 @@
+"""The deep agent in the player. It needs numpy alone."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from rlradio.audio.measurement import FEATURE_NAMES
+from rlradio.errors import RadioError
+from rlradio.learning import Agent, Candidate, Choice, make_agent
+from rlradio.learning.drawing import draw, playable
+from rlradio.learning.sliders import by_slider
+from rlradio.learning.state import checked_fraction
+from rlradio.model import FEATURE_COUNT
+from rlradio.paths import Paths
+from rlradio.research.deep.model import Model, load_model
+from rlradio.research.deep.sessions import HEARD, HEARD_OUT, LENGTH, WINDOW, Array
+
+SHARPNESS = 4.0
+"""A track one unit of code further from the wanted one is e to this power times less likely.
+Two tracks lie about four units apart."""
+
+
+def make_deep_agent(seed: int | None = None) -> Agent:
+    """The agent of the listener's model or, with a notice, `adaptive`."""
+    path = Paths.own().deep_model
+    try:
+        if not path.exists():
+            raise RadioError("The deep agent has no model yet.")
+        if (model := load_model(path)).features != FEATURE_NAMES:
+            raise RadioError("The deep model was trained on other features than RLradio measures.")
+    except RadioError as error:
+        agent = make_agent("adaptive", seed)
+        agent.notice = f"{error} Using adaptive until you run: rlradio deep train"
+        return agent
+    return DeepAgent(model, seed)
+
+
+class DeepAgent(Agent):
+    """Favours the track nearest to the one that the actor asks for. It learns only in training;
+    while playing it keeps the history from which the state is made."""
+
+    name = "deep"
+    chooses_tracks = True
+
+    def __init__(self, model: Model, seed: int | None = None) -> None:
+        super().__init__()
+        self.model, self.rng = model, np.random.default_rng(seed)
+        self.slots: list[list[float]] = []
+        """The history, the latest first."""
+
+    def begin_session(self, sliders: Mapping[str, float]) -> None:
+        super().begin_session(sliders)
+        del self.slots[WINDOW:]  # The last session's end stands in for this one's opening.
+
+    def choose(self, candidates: Sequence[Candidate]) -> Choice:
+        by_sliders = np.zeros(len(candidates))
+        for channel, indices in playable(candidates, self.sliders).items():
+            by_sliders[indices] = self.sliders[channel] / len(indices)
+        by_sliders /= by_sliders.sum()
+        chances = by_sliders.copy()
+        # A track not yet measured keeps the chance that its slider gives it.
+        measured = [i for i in np.flatnonzero(by_sliders) if _is_measured(candidates[i])]
+        if len(measured) > 1 and len(self.slots) >= WINDOW:
+            distances = self._distances([candidates[i] for i in measured])
+            wanted = by_sliders[measured] * np.exp(SHARPNESS * (distances.min() - distances))
+            wanted *= by_sliders[measured].sum() / wanted.sum()
+            kept = (1 - self.freedom) ** 2
+            chances[measured] = kept * by_sliders[measured] + (1 - kept) * wanted
+        index = draw(self.rng, chances)
+        if chances[index] > 1.001 * by_sliders[index]:
+            return Choice(index, chances.tolist(), self._reason())
+        return Choice(index, chances.tolist(), by_slider(candidates[index], self.sliders))
+
+    def observe(
+        self,
+        candidate: Candidate,
+        fraction: float,
+        *,
+        seconds: float | None = None,
+        interacted: bool | None = None,
+    ) -> None:
+        heard = float(checked_fraction(fraction) >= HEARD_OUT)
+        if _is_measured(candidate):
+            latest = [*map(float, candidate.features or ()), heard, 1.0]
+            # Training never chooses after more than LENGTH - 1 tracks.
+            self.slots = [latest, *self.slots[: LENGTH - 2]]
+
+    def snapshot(self) -> dict[str, Any]:
+        return {"sliders": dict(self._given), "slots": [list(slot) for slot in self.slots]}
+
+    def restore(self, snapshot: dict[str, Any]) -> None:
+        self.set_sliders(snapshot["sliders"])
+        self.slots = [list(slot) for slot in snapshot["slots"]]
+
+    def _distances(self, candidates: Sequence[Candidate]) -> Array:
+        history = np.zeros((LENGTH, FEATURE_COUNT + 2), np.float32)
+        history[: len(self.slots)] = self.slots
+        features = np.array([candidate.features for candidate in candidates], np.float32)
+        return self.model.distances(history, features).astype(float)
+
+    def _reason(self) -> str:
+        heard = sum(slot[HEARD] for slot in self.slots[:WINDOW])
+        return f"Picked for its sound: you heard {heard:.0f} of your last {WINDOW} to the end."
+
+
+def _is_measured(candidate: Candidate) -> bool:
+    features = candidate.features or ()
+    return len(features) == FEATURE_COUNT and all(0 <= value <= 1 for value in features)

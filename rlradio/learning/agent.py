@@ -92,6 +92,9 @@ class Agent(ABC):
         """Learn from a verdict: the fraction and the seconds heard, and whether anything was
         touched meanwhile (by default, whether the track was cut short)."""
 
+    def pass_over(self) -> None:  # noqa: B027
+        """A track played and gave no verdict, so "the last one" is no longer the last judged."""
+
     def remember(self, artist: str, title: str, fraction: float) -> None:  # noqa: B027
         """Learn from a play in another player, which has no channel and no session."""
 

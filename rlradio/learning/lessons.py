@@ -20,7 +20,9 @@ class Lessons:
 
     def teach(self, play: Play) -> None:
         self.situate(play.session, play.sliders)
-        if play.reward is not None:
+        if play.reward is None:
+            self.agent.pass_over()
+        else:
             heard = Candidate(play.channel_id, play.artist, play.title, play.features)
             self.agent.observe(
                 heard, play.fraction, seconds=play.listened_s, interacted=play.interacted

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from rlradio.errors import RadioError
 from rlradio.learning.adaptive.agent import Adaptive
 from rlradio.learning.agent import Agent
+from rlradio.learning.policy_data import read_policy
 from rlradio.learning.rlearning import RLearning
 from rlradio.learning.sliders import Sliders
 
@@ -35,12 +36,13 @@ def make_agent(
     """
     if not 0 <= explore <= 1:
         raise RadioError(f"The share of exploration is {explore}; it must be from 0 to 1.")
+    table, community = (None, None) if policy is None else read_policy(policy)
     if name == "sliders":
         return Sliders(seed, explore=explore, explore_all=explore_all)
     if name == "rlearning":
-        return RLearning(seed, explore_all=explore_all)
+        return RLearning(seed, table=table, explore_all=explore_all)
     if name == "adaptive":
-        return Adaptive(seed)
+        return Adaptive(seed, community=community)
     return _plug_in(name, seed)
 
 

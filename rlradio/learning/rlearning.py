@@ -16,6 +16,7 @@ from rlradio.learning.state import (
     State,
     advance,
     checked_fraction,
+    listed,
     nearest_profile,
     pairs,
     profile,
@@ -61,8 +62,8 @@ class QTable:
     def dump(self) -> list[Any]:
         by_profile: dict[Profile, list[Any]] = {}
         for (levels, recent), values in self.learned.items():
-            by_profile.setdefault(levels, []).append([list(map(list, recent)), dict(values)])
-        return [[list(map(list, levels)), rows] for levels, rows in by_profile.items()]
+            by_profile.setdefault(levels, []).append([listed(recent), dict(values)])
+        return [[listed(levels), rows] for levels, rows in by_profile.items()]
 
     def load(self, data: Sequence[Any]) -> None:
         self.learned = {}
@@ -153,7 +154,7 @@ class RLearning(Agent):
     def snapshot(self) -> dict[str, Any]:
         return {
             "sliders": dict(self._given),
-            "recent": list(map(list, self.recent)),
+            "recent": listed(self.recent),
             "rho": self.average.rho,
             "table": self.table.dump(),
         }

@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from rlradio.learning.drawing import Floats
 from rlradio.learning.state import LISTEN_LEVELS, Profile, Recent, advance
@@ -39,7 +40,7 @@ class ListeningModel:
     """The preference-only prior, by the channel's preference level."""
     by_channel: Mapping[str, Chances] = field(default_factory=dict)
     """The same prior, sharpened for the channels that were heard under this profile."""
-    counts: Mapping[Recent, Mapping[str, Sequence[int]]] = field(default_factory=dict)
+    counts: Mapping[Recent, Mapping[str, Sequence[float]]] = field(default_factory=dict)
 
     def prior(self, channel: str) -> Chances:
         return self.by_channel.get(channel) or self.by_level[dict(self.profile).get(channel, 0)]
@@ -108,7 +109,7 @@ def solve(model: ListeningModel, channels: Sequence[str]) -> StartingValues:
     )
 
 
-def policy_iteration(chances: Floats, following: "np.typing.NDArray[np.int32]") -> Floats:
+def policy_iteration(chances: Floats, following: NDArray[np.int32]) -> Floats:
     """Optimal state values. Both arrays go by state, action and listen level (the reward)."""
     states, rewards = np.arange(len(chances)), chances @ np.arange(LISTEN_LEVELS)
     policy, values = rewards.argmax(axis=1), np.zeros(len(chances))

@@ -56,6 +56,11 @@ def advance(recent: Recent, channel: str, level: int) -> Recent:
     return ((channel, level), *recent[:1])
 
 
+def listed(levels: Recent | Profile) -> list[list[str | int]]:
+    """As JSON data."""
+    return [[channel, level] for channel, level in levels]
+
+
 def pairs(data: Sequence[Sequence[str | int]]) -> tuple[tuple[str, int], ...]:
     """A `Recent` or a `Profile` back from JSON."""
     return tuple((str(channel), int(level)) for channel, level in data)

@@ -1,0 +1,119 @@
+"""Fits a starting policy to many listeners' logs, and measures what R-Learning makes of one."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import dataclass
+from typing import Any
+
+from rlradio.errors import RadioError
+from rlradio.learning.adaptive.community import fit_community
+from rlradio.learning.agent import Candidate
+from rlradio.learning.policy_data import FORMAT, community_data, read_policy, table_data
+from rlradio.learning.rlearning import QTable, RLearning, best_actions
+from rlradio.learning.starting import SLIDER_PRIOR, ListeningModel, smooth, solve
+from rlradio.learning.state import LISTEN_LEVELS, Profile, Recent, State, profile, reward
+from rlradio.learning.verdicts import Verdict, verdicts
+from rlradio.model import Play
+
+
+def fit_policy(plays: Iterable[Play], *, shared_online: bool = False) -> dict[str, Any]:
+    """JSON data for `make_agent`: starting values for `rlearning` and a prior for `adaptive`.
+
+    With `shared_online` the plays then also update one Q table, in time order, each listener with
+    their own average reward.
+    """
+    log = verdicts(plays)
+    if not log:
+        raise RadioError("There is nothing to learn from: no play in the logs has a reward.")
+    table = _fit_table(log)
+    if shared_online:
+        for _ in _replay(log, lambda: table):
+            pass
+    return {
+        "format": FORMAT,
+        "listeners": len({verdict.listener for verdict in log}),
+        "verdicts": len(log),
+        "shared_online": shared_online,
+        "rlearning": table_data(table),
+        "adaptive": community_data(fit_community(log)),
+    }
+
+
+def _fit_table(log: Sequence[Verdict]) -> QTable:
+    profiles: dict[int, Profile] = {}
+    counts: dict[Profile, dict[Recent, dict[str, list[int]]]] = {}
+    channels: set[str] = set()
+    for verdict in log:
+        if (mix := id(verdict.sliders)) not in profiles:  # equal sliders are one object
+            profiles[mix] = profile(verdict.sliders)
+            channels.update(verdict.sliders)
+        row = counts.setdefault(profiles[mix], {}).setdefault(verdict.recent, {})
+        row.setdefault(verdict.channel, [0] * LISTEN_LEVELS)[reward(verdict.fraction)] += 1
+
+    by_level: list[list[list[int]]] = [[] for _ in SLIDER_PRIOR]
+    by_channel: dict[Profile, defaultdict[str, list[list[int]]]] = {}
+    for levels, states in counts.items():
+        preference, by_channel[levels] = dict(levels), defaultdict(list)
+        for recent, row in states.items():
+            channels.update(row, dict(recent))
+            for channel, heard in row.items():
+                by_level[preference.get(channel, 0)].append(heard)
+                by_channel[levels][channel].append(heard)
+    priors = [smooth(_total(n), prior) for n, prior in zip(by_level, SLIDER_PRIOR, strict=True)]
+
+    starts = []
+    for levels, states in sorted(counts.items()):
+        plain = ListeningModel(levels, priors)
+        sharpened = {c: smooth(_total(n), plain.prior(c)) for c, n in by_channel[levels].items()}
+        starts.append(solve(ListeningModel(levels, priors, sharpened, states), sorted(channels)))
+    return QTable(starts, sum(reward(verdict.fraction) for verdict in log) / len(log))
+
+
+def _total(counts: Sequence[Sequence[int]]) -> list[int]:
+    return [sum(each[level] for each in counts) for level in range(LISTEN_LEVELS)]
+
+
+def _replay(
+    log: Iterable[Verdict], table: Callable[[], QTable]
+) -> Iterator[tuple[RLearning, State]]:
+    """Teach each listener's agent in turn, and give it with the state that it learned about."""
+    agents: defaultdict[str, RLearning] = defaultdict(lambda: RLearning(0, table=table()))
+    for verdict in log:
+        agent = agents[verdict.listener]
+        agent.set_sliders(verdict.sliders)
+        agent.recent = verdict.recent
+        state = agent.state
+        agent.observe(Candidate(verdict.channel), verdict.fraction)
+        yield agent, state
+
+
+@dataclass(frozen=True, slots=True)
+class TableChanges:
+    states_visited: int
+    share_changed: float
+    """Of the visited states, those in which no action that began as best is best now."""
+
+
+def table_changes(
+    plays: Iterable[Play], policy: Mapping[str, Any] | None = None, *, shared: bool = True
+) -> TableChanges:
+    """What R-Learning over these plays does to a starting policy: in one table, as in the paper,
+    or else in one for each listener, with the share taken over all the tables."""
+    start = QTable() if policy is None else read_policy(policy)[0]
+
+    def fresh() -> QTable:
+        table = copy(start)
+        table.learned = {state: dict(row) for state, row in start.learned.items()}
+        return table
+
+    common = fresh()
+    visits = {
+        (agent.table, state): agent.actions
+        for agent, state in _replay(verdicts(plays), (lambda: common) if shared else fresh)
+    }
+    changed = sum(
+        best_actions(start.row(state, actions)).isdisjoint(best_actions(table.row(state, actions)))
+        for (table, state), actions in visits.items()
+    )
+    return TableChanges(len({state for _, state in visits}), changed / max(1, len(visits)))

@@ -47,6 +47,9 @@ COLUMNS = {
     "phase": Kind.TEXT,
 }
 
+SHARED = "+shared"
+"""Ends `agent_version` where all listeners updated one table."""
+
 # A spreadsheet runs a cell that starts with one of these, even after blanks. Apostrophes are
 # skipped over too, so that a title that really starts with '= is told from a guarded one.
 _FORMULA = re.compile(r"['\s]*[=+\-@\t\r＝＋－＠]")

@@ -18,6 +18,8 @@ REQUIRED = (
 ROUNDING = 1.001
 """How far a spreadsheet's rounding may push a share that was 1."""
 
+_UNPROMPTED = (EndReason.FINISHED, EndReason.STALLED, EndReason.ERROR)
+
 
 def parse_play(row: Mapping[str, Any], order: Callable[[], str]) -> Play:
     """`play_id` is left empty where the row has none. `order` is for `parse_time`."""
@@ -40,7 +42,7 @@ def parse_play(row: Mapping[str, Any], order: Callable[[], str]) -> Play:
     if values["listened_s"] is None:
         values["listened_s"] = values["fraction"] * values["length_s"]
     if values["interacted"] is None:
-        values["interacted"] = values["end_reason"] != EndReason.FINISHED
+        values["interacted"] = values["end_reason"] not in _UNPROMPTED
     if values["chosen"] is not None and not 0 <= values["chosen"] < len(values["alternatives"]):
         values["chosen"] = None  # The alternatives' column was cut.
     values["channel_id"] = values["channel_id"] or channel_id(values["channel"])

@@ -23,6 +23,13 @@ def live_channels(protocol: Protocol | None) -> list[Channel]:
     ]
 
 
+def named_channels(protocol: Protocol) -> list[Channel]:
+    """For a rehearsal, which needs no music."""
+    if protocol.corpus and not protocol.channels:
+        return [Channel(channel_id(r.name), r.name) for r in read_manifest(protocol.corpus)]
+    return list(protocol.channels) or default_channels()
+
+
 def study_channels(protocol: Protocol, progress: Progress | None) -> tuple[list[Channel], str]:
     """What a participant will hear, and the checksum of the corpus if there is one."""
     if protocol.corpus is None:

@@ -70,10 +70,13 @@ class Participation:
         """One answer for each of `statements`: 1 to 5 on SCALE, or None for no answer."""
         now = now or datetime.now(UTC)
         self.record = self._stored_record()  # The window and the command line may both be open.
-        if (stage := self.stage(now)).step is not Step.SURVEY:
-            raise RadioError(f"No survey is due. {stage.sentence}")
+        self.check_survey_due(now)
         survey = Survey(now, checked_answers(list(answers), len(self.statements)))
         self._change(surveys=[*self.record.surveys, survey])
+
+    def check_survey_due(self, now: datetime | None = None) -> None:
+        if (stage := self.stage(now)).step is not Step.SURVEY:
+            raise RadioError(f"No survey is due. {stage.sentence}")
 
     def hand_back(self, file: Path, now: datetime | None = None) -> int:
         """Save everything for the researcher as one .zip, and return the number of plays.
@@ -121,6 +124,8 @@ class Participation:
             return parse_record((self.folder / RECORD).read_bytes(), self.folder)
         except FileNotFoundError:
             raise RadioError("You have withdrawn from this study.") from None
+        except RadioError as error:
+            raise RadioError(f"{error} To leave the study, delete that folder.") from error
 
     def _change(self, **changes: Any) -> None:
         self.record = replace(self.record, **changes)

@@ -7,6 +7,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from rlradio.errors import RadioError
 from rlradio.files import decode_text
@@ -195,6 +196,14 @@ def _arms(top: _Table, folder: Path) -> tuple[Arm, ...]:
     return arms
 
 
+def _is_address(source: str) -> bool:
+    try:
+        parts = urlsplit(source)
+    except ValueError:
+        return False
+    return parts.scheme in ("http", "https") and bool(parts.hostname)
+
+
 def _channels(top: _Table) -> tuple[Channel, ...]:
     channels: dict[str, Channel] = {}
     for each in top.tables("channels", ("name", "sources")):
@@ -202,7 +211,7 @@ def _channels(top: _Table) -> tuple[Channel, ...]:
         if channel_id(name) in channels:
             raise RadioError(f"Two [[channels]] are called {name!r}.")
         # A folder would put the participant's own music, and so its titles, in the study.
-        if not all(re.match("https?://", source, re.IGNORECASE) for source in sources):
+        if not all(map(_is_address, sources)):
             raise RadioError(f"The sources of {name} must be http(s) addresses. Or use a corpus.")
         stations = tuple(Station(name, (source,)) for source in sources)
         channels[channel_id(name)] = Channel(channel_id(name), name, stations)

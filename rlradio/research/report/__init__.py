@@ -1,0 +1,1 @@
+"""The paper's tables from participants' files or plain exports. Needs the research extra."""

@@ -1,0 +1,1 @@
+"""Invented listeners, for comparing agents and rehearsing a study. Needs the research extra."""

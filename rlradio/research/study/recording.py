@@ -1,0 +1,176 @@
+"""Records a corpus: whole tracks of music from every channel at once, in broadcast order."""
+
+import queue
+import shutil
+import time
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import av
+from filelock import FileLock, Timeout
+
+from rlradio.audio.measure import measure
+from rlradio.errors import RadioError
+from rlradio.model import Channel, channel_id
+from rlradio.research.study.corpus import (
+    MANIFEST,
+    Progress,
+    Reel,
+    Track,
+    file_checksum,
+    read_manifest,
+    write_manifest,
+)
+from rlradio.sources.reception import Began, Condition, Ended, Health, Outcome, Recording
+from rlradio.sources.stream.receiver import StreamReceiver
+
+HANG_UP_SECONDS = 10
+
+Events = queue.SimpleQueue[tuple["_Line", int, Began | Ended | Health]]
+
+
+class _Line:
+    """Keeps one channel's first station open, and its next one if that dies."""
+
+    def __init__(self, channel: Channel, reel: Reel, arriving: Path, events: Events) -> None:
+        self.channel, self.reel, self._arriving, self._events = channel, reel, arriving, events
+        self.receivers: list[StreamReceiver] = []
+        self.dead_running = 0
+        self.connect()
+
+    def connect(self) -> None:
+        attempt = len(self.receivers) + 1
+        station = self.channel.stations[len(self.receivers) % len(self.channel.stations)]
+        self.receivers.append(
+            StreamReceiver(
+                station,
+                self._arriving,
+                lambda event: self._events.put((self, attempt, event)),
+                habits={},
+            )
+        )
+
+    def hang_up(self) -> None:
+        self.receivers[-1].close()
+
+
+def record_corpus(
+    corpus: Path, channels: Sequence[Channel], seconds: float, progress: Progress | None = None
+) -> list[Reel]:
+    """Record until each channel has `seconds` of music. The manifest is true after every track,
+    so a run that was stopped can be taken up again. `progress` is told minutes of music."""
+    corpus.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        begun = (corpus / MANIFEST).exists()
+        if not begun and any(not each.name.startswith(".") for each in corpus.iterdir()):
+            raise RadioError(f"{corpus} holds other files. Give a new or empty folder.")
+        try:
+            stack.enter_context(FileLock(corpus / ".lock", timeout=0))
+        except Timeout:
+            raise RadioError(f"{corpus} is already being recorded into.") from None
+        reels = {channel_id(reel.name): reel for reel in read_manifest(corpus)} if begun else {}
+        for channel in channels:
+            folder = f"{len(reels) + 1:02}-{channel.id[:40]}"
+            reels.setdefault(channel.id, Reel(channel.name, folder))
+        write_manifest(corpus, reels.values())
+        (corpus / ".arriving").mkdir(exist_ok=True)
+        stack.callback(shutil.rmtree, corpus / ".arriving", ignore_errors=True)
+        events: Events = queue.SimpleQueue()
+        lines: list[_Line] = []
+        stack.callback(_hang_up, lines)
+        for channel in channels:
+            if reels[channel.id].seconds < seconds:
+                lines.append(_Line(channel, reels[channel.id], corpus / ".arriving", events))
+        _receive(corpus, list(reels.values()), lines, events, seconds, progress)
+    return list(reels.values())
+
+
+def _receive(
+    corpus: Path,
+    reels: list[Reel],
+    lines: list[_Line],
+    events: Events,
+    seconds: float,
+    progress: Progress | None,
+) -> None:
+    busy, failures = set(lines), []
+    while busy:
+        try:
+            line, attempt, event = events.get(timeout=1)  # Windows cannot interrupt a plain wait.
+        except queue.Empty:
+            continue
+        is_latest = line in busy and attempt == len(line.receivers)
+        if isinstance(event, Ended):
+            if line in busy and (track := _keep(event.recording, corpus, line.reel)):
+                line.reel.tracks.append(track)
+                line.dead_running = 0
+                write_manifest(corpus, reels)
+            event.recording.path.unlink(missing_ok=True)
+            if line.reel.seconds >= seconds:
+                line.hang_up()
+                busy.discard(line)
+        elif isinstance(event, Health) and event.condition is Condition.DEAD and is_latest:
+            line.hang_up()
+            line.dead_running += 1
+            if line.dead_running < len(line.channel.stations):
+                line.connect()
+            else:
+                busy.discard(line)
+                failures.append(f"{line.channel.name}: {event.detail}")
+        if progress:
+            done = sum(min(each.reel.seconds, seconds) for each in lines)
+            progress(int(done // 60), int(len(lines) * seconds // 60))
+    if failures:
+        raise RadioError(
+            f"Some channels fell short. {' '.join(failures)} What was recorded is kept: run the "
+            "same command again to go on."
+        )
+
+
+def _hang_up(lines: list[_Line]) -> None:
+    for line in lines:
+        line.hang_up()
+    deadline = time.monotonic() + HANG_UP_SECONDS
+    for receiver in (receiver for line in lines for receiver in line.receivers):
+        receiver.join(max(0, deadline - time.monotonic()))
+
+
+def _keep(recording: Recording, corpus: Path, reel: Reel) -> Track | None:
+    """File the recording, if it is a whole piece of music."""
+    if recording.outcome is not Outcome.WHOLE or not recording.has_start:
+        return None
+    try:
+        sound = measure(recording.path)
+        if sound.is_speech or sound.loudness is None:
+            return None
+        tagged = _tagged(recording)
+    except (RadioError, av.error.InvalidDataError, av.error.ArgumentError):
+        return None  # One damaged track must not end a day's recording.
+    folder, number = corpus / reel.folder, f"{len(reel.tracks) + 1:05}"
+    folder.mkdir(exist_ok=True)
+    for unlisted in folder.glob(f"{number}.*"):  # Left by a run that was killed just then.
+        unlisted.unlink()
+    file = tagged.rename(folder / f"{number}{tagged.suffix}")
+    seconds = round(sound.seconds, 2)
+    return Track(file.name, recording.artist, recording.title, seconds, file_checksum(file))
+
+
+def _tagged(recording: Recording) -> Path:
+    """The same audio, not encoded again, in a file that holds its title and its true length."""
+    source = recording.path
+    # Bare AAC frames have no place for either.
+    target = source.with_name(f"tagged{'.m4a' if source.suffix == '.aac' else source.suffix}")
+    tags = {"artist": recording.artist, "title": recording.title}
+    with av.open(source, metadata_errors="replace") as old, av.open(target, "w") as new:
+        stream = new.add_stream_from_template(old.streams.audio[0])
+        new.metadata.update(tags)
+        stream.metadata.update(tags)
+        start = None
+        for packet in old.demux(audio=0):
+            if packet.pts is not None:
+                start = max(packet.pts, 0) if start is None else start
+                packet.pts = packet.dts = packet.pts - start
+                packet.stream = stream
+                new.mux(packet)
+    return target

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from rlradio.errors import RadioError
 from rlradio.sources.reception import Condition, Health, Outcome, Report
 from rlradio.sources.stream import spool
 from rlradio.sources.stream.events import Frame, Kind, Label
+from rlradio.sources.stream.finder import REACH_SECONDS
 from rlradio.sources.stream.habits import OPENING_SECONDS, Prerolls, Slogans
-from rlradio.sources.stream.marks import JINGLE_SECONDS, REACH_SECONDS, Marks
+from rlradio.sources.stream.marks import JINGLE_SECONDS, Marks
 from rlradio.sources.stream.pieces import Piece, Unfinished
 from rlradio.sources.stream.quiet import CHECK_SECONDS, SilenceWatch, ends_quietly
 from rlradio.sources.stream.spool import PLAYABLE_SECONDS, Spool
@@ -27,6 +29,7 @@ class Setting:
 
     folder: Path
     report: Report
+    habits: dict[str, Any]
     talk: bool
     unfinished: Unfinished
 
@@ -39,7 +42,7 @@ class Cutter:
         self.songs = 0
         """How many changes to a song's title there have been."""
         self._setting, self._slogans, self._prerolls = setting, slogans, prerolls
-        self._marks = Marks(self.tape)
+        self._marks = Marks(self.tape, setting.habits)
         self._silence = SilenceWatch(self.tape)
         self._piece: Piece | None = None
         self._resume_at = 0.0

@@ -1,25 +1,22 @@
 """Deciding what a change of title means: a cut, and where, or nothing at all."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rlradio.sources.stream.events import Kind, Label
+from rlradio.sources.stream.finder import REACH_SECONDS, SLACK_SECONDS, Finder
 from rlradio.sources.stream.tape import Tape
 
 if TYPE_CHECKING:
     from rlradio.sources.stream.gaps import Boundary
 
-REACH_SECONDS = 10.0
-"""How early or late a title may be."""
 JINGLE_SECONDS = 20.0
 TRACK_SECONDS = 30.0
 
-_SLACK_SECONDS = 1.5
-"""A title waits for the next ICY block, which makes it later still."""
-_CONTEXT_SECONDS = 3.0
+_REACH = REACH_SECONDS + SLACK_SECONDS
 _DOUBT_SECONDS = 60.0
-_SURE = 2.5
-_COST_A_SECOND = 0.03
+_COST_A_SECOND = 0.06
+_UNNAMED = (Kind.BLANK, Kind.SLOGAN)
 
 
 @dataclass(slots=True)
@@ -41,9 +38,10 @@ class Cut:
 class Marks:
     """The changes of title that have not yet become cuts."""
 
-    def __init__(self, tape: Tape) -> None:
+    def __init__(self, tape: Tape, habits: dict[str, Any]) -> None:
         self.pending: list[Mark] = []
         self._tape = tape
+        self._finder = Finder(tape, habits)
         self._interrupted = ""
         """The last song that a passing title interrupted."""
 
@@ -62,7 +60,7 @@ class Marks:
             self.pending.clear()
             return
         now = self._tape.now if label.exact else now
-        self.pending.append(Mark(label, now, now if label.exact else now + _SLACK_SECONDS))
+        self.pending.append(Mark(label, now, now if label.exact else now + SLACK_SECONDS))
         self.pending[0].due = min(self.pending[0].due, self.pending[-1].due)
 
     def drop_since(self, time: float) -> None:
@@ -89,27 +87,19 @@ class Marks:
         label, waited = mark.label, self._tape.now - mark.at
         in_song = playing.kind is Kind.SONG
         # A slogan, or a blank, may be shown over a song that has not ended.
-        passing = in_song and label.kind in (Kind.SLOGAN, Kind.BLANK)
+        passing = in_song and label.kind in _UNNAMED
         if label.exact:
             hold = TRACK_SECONDS if in_song and label.kind is Kind.SLOGAN else 0.0
-        elif waited < REACH_SECONDS + _SLACK_SECONDS:
-            mark.due = mark.at + REACH_SECONDS + _SLACK_SECONDS + 0.01
-            if passing or waited > 2 * _SLACK_SECONDS:
-                return True
-            from rlradio.sources.stream.gaps import gaps
-            from rlradio.sources.stream.sound import listen
-
-            sound = listen(self._tape, mark.at - REACH_SECONDS - _CONTEXT_SECONDS, self._tape.now)
-            found = [gap for gap in (gaps(sound) if sound else []) if gap.at > start + 1]
-            if len(found) != 1 or found[0].strength < _SURE or found[0].at > self._tape.now - 0.1:
-                return True
-            if found[0].distance(mark.at) > _SLACK_SECONDS:
-                return True
-            mark.boundaries = found
-            return False
+            hold = 0.0 if self._next_named() else hold
+        elif waited < _REACH:
+            first_look = waited < 2 * SLACK_SECONDS and not passing
+            if first_look and (gap := self._finder.sure_gap(mark.at, start)):
+                mark.boundaries = [gap]
+                return False
+            hold = _REACH
         elif passing:
             hold = 0.0 if self._next_named() else _DOUBT_SECONDS
-        elif label.kind is Kind.SONG and in_song and whole and not self._clear(mark, start):
+        elif label.kind is Kind.SONG and in_song and whole and not self._in_reach(mark, start):
             # The music goes straight on, so this too may be a slogan, until it lasts like a song.
             hold = _DOUBT_SECONDS if label.doubtful and len(self.pending) == 1 else TRACK_SECONDS
         else:
@@ -122,55 +112,43 @@ class Marks:
         kind = mark.label.kind
         if mark.label.exact:
             return mark.at
-        unnamed = (Kind.BLANK, Kind.SLOGAN)
-        if kind in unnamed and playing.kind in unnamed:
+        if kind in _UNNAMED and playing.kind in _UNNAMED:
             return None
         following = self._next_named()
         apart = following.at - mark.at if following else float("inf")
-        every = self._boundaries(mark, start)
-
-        def paired(first: "Boundary") -> bool:
-            """Titles that are both late, or both early, are as far apart as their gaps."""
-            return first.clear and any(
-                other.clear and other.since > first.at and other.distance(first.at + apart) < 2.5
-                for other in every
-            )
-
-        best = max(
-            self._in_reach(mark, start),
-            key=lambda b: b.strength + paired(b) - _COST_A_SECOND * b.distance(mark.at),
-            default=None,
-        )
-        clear = best is not None and best.clear
-        if best and clear and following and not paired(best) and kind is not Kind.AD:
-            theirs = best.distance(following.at)
-            last = not any(other.clear and other.since > best.at for other in every)
-            if last and theirs <= (REACH_SECONDS if kind is Kind.BLANK else best.distance(mark.at)):
-                return None  # There is one gap for two titles, and it is the second's.
-        if kind in unnamed and playing.kind is Kind.SONG and not clear:
+        if candidates := self._in_reach(mark, start):
+            return self._choose(mark, candidates, apart)
+        if kind in _UNNAMED and playing.kind is Kind.SONG:
             jingle = kind is Kind.SLOGAN and apart < TRACK_SECONDS
             if not jingle or self._interrupted == playing.key:
                 return None
-        # Servers splice ads in themselves, so a marker is moved only by a clear boundary.
-        spliced = Kind.AD in (kind, playing.kind)
-        return best.at if best and (clear or not spliced) else mark.at
+        if Kind.AD in (kind, playing.kind):
+            return mark.at  # Servers splice ads in themselves, and know where.
+        return self._finder.crossfade(mark.at, start, apart)
+
+    def _choose(self, mark: Mark, candidates: "list[Boundary]", apart: float) -> float | None:
+        """`apart` is the time to the next title, which a jingle makes short."""
+
+        def later(first: "Boundary") -> "list[Boundary]":
+            return [other for other in mark.boundaries or [] if other.since > first.at]
+
+        def merit(first: "Boundary") -> float:
+            # Titles that are both late, or both early, are as far apart as their gaps.
+            paired = any(other.distance(first.at + apart) < 2.5 for other in later(first))
+            return first.strength + paired - _COST_A_SECOND * first.distance(mark.at)
+
+        best, kind = max(candidates, key=merit), mark.label.kind
+        claim = REACH_SECONDS if kind is Kind.BLANK else best.distance(mark.at)
+        if kind is not Kind.AD and not later(best) and best.distance(mark.at + apart) < claim:
+            return None  # There is one gap for two titles, and it is the second's.
+        if kind is Kind.SONG:
+            self._finder.note_lag(mark.at - best.at)
+        return best.at
 
     def _next_named(self) -> Mark | None:
-        return next((m for m in self.pending[1:] if m.label.kind in (Kind.SONG, Kind.AD)), None)
-
-    def _clear(self, mark: Mark, start: float) -> bool:
-        return any(boundary.clear for boundary in self._in_reach(mark, start))
+        return next((m for m in self.pending[1:] if m.label.kind not in _UNNAMED), None)
 
     def _in_reach(self, mark: Mark, start: float) -> "list[Boundary]":
-        reach = REACH_SECONDS + _SLACK_SECONDS
-        return [b for b in self._boundaries(mark, start) if b.distance(mark.at) <= reach]
-
-    def _boundaries(self, mark: Mark, start: float) -> "list[Boundary]":
-        from rlradio.sources.stream.gaps import changes, gaps
-        from rlradio.sources.stream.sound import listen
-
         if mark.boundaries is None:
-            around = REACH_SECONDS + _SLACK_SECONDS + _CONTEXT_SECONDS
-            sound = listen(self._tape, mark.at - around, mark.at + 2 * around)
-            mark.boundaries = (gaps(sound) + changes(sound)) if sound else []
-        return [boundary for boundary in mark.boundaries if boundary.since > start + 1]
+            mark.boundaries = self._finder.boundaries(mark.at, start)
+        return [b for b in mark.boundaries if b.distance(mark.at) <= _REACH]

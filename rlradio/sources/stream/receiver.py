@@ -50,7 +50,7 @@ class StreamReceiver:
         uncut: bool = False,
     ) -> None:
         self._station, self._habits, self._uncut = station, habits, uncut
-        self._setting = Setting(folder, report, talk, Unfinished())
+        self._setting = Setting(folder, report, habits, talk, Unfinished())
         self._backoff = Backoff(habits)
         self._stop = threading.Event()
         self._client = Client(self._stop)

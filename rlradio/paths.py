@@ -16,7 +16,7 @@ class Paths:
         self.studies = data / "studies"
         self.shelf = cache / "shelf"
         self.diagnostics = cache / "rlradio.log"
-        self.control = data / "control"
+        self.lock = data / "running.lock"
 
     @classmethod
     def under(cls, home: Path) -> "Paths":

@@ -5,6 +5,7 @@ import sys
 from importlib import import_module
 
 from rlradio import __version__
+from rlradio.cli.text import say
 from rlradio.errors import RadioError
 
 # Name: the module in rlradio.cli.commands that configures it, and what it does.
@@ -77,12 +78,12 @@ def main(argv: list[str] | None = None) -> int:
     try:
         return args.run(args) or 0
     except RadioError as error:
-        print(f"rlradio: {error}", file=sys.stderr)
+        say(f"rlradio: {error}", error=True)
     except BrokenPipeError:
         return 0
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""
-        print(f"rlradio: {error.strerror or error}{place}.", file=sys.stderr)
+        say(f"rlradio: {error.strerror or error}{place}.", error=True)
     except KeyboardInterrupt:
         return 130
     return 1

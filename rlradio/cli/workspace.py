@@ -1,11 +1,16 @@
 """Which radio a command acts on."""
 
 import argparse
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rlradio.paths import Paths
 from rlradio.remote.client import NotRunning, ask
+
+if TYPE_CHECKING:
+    from rlradio.store import Store
 
 
 def current(args: argparse.Namespace) -> Paths:
@@ -25,3 +30,14 @@ def tell_radio(command: str) -> None:
     """Have the radio, if it is running, take up a change."""
     with suppress(NotRunning):
         ask(command)
+
+
+@contextmanager
+def store_of(args: argparse.Namespace, *, then: str = "") -> Iterator["Store"]:
+    """The store to act on. If the block succeeds, the radio is told `then`."""
+    from rlradio.store import Store
+
+    with Store(current(args).database) as store:
+        yield store
+    if then:
+        tell_radio(then)

@@ -16,6 +16,9 @@ from rlradio.store.database import Database
 from rlradio.store.listeners import Listeners
 from rlradio.store.tables import channels, stations
 
+SHORT_LIST = 5
+"""The stations of a longer list arrive at zero, so that importing opens no connections."""
+
 
 class Channels:
     def __init__(self, database: Database) -> None:
@@ -61,8 +64,8 @@ class Channels:
                 self._give_even_share([channel])
             return self.some([channel.id])[0]
 
-    def add_each(self, sources: Sequence[Station], *, share: bool = False) -> int:
-        """Make each station not yet known a channel: at zero, or with an even `share`."""
+    def import_stations(self, sources: Sequence[Station]) -> str:
+        """Make each station not yet known a channel, and say what was done."""
         with self._database.writing():
             present = self.all()
             names, ids = {c.name.casefold() for c in present}, {c.id for c in present}
@@ -72,9 +75,14 @@ class Channels:
                 name = _unused(wanted, names, " ")
                 made.append(Channel(_unused(channel_id(name), ids, "-"), name, (station,)))
             self.put(made)
-            if share:
+            if short := len(sources) <= SHORT_LIST:
                 self._give_even_share(made)
-            return len(made)
+        where = "in the mix" if short else "with sliders at zero"
+        added = f"Added {len(made):,} of {len(sources):,} stations as channels, {where}."
+        known = len(sources) - len(made)
+        return (
+            f"{added if made else 'Added nothing.'}{f' Already here: {known:,}.' if known else ''}"
+        )
 
     def put(self, new: Sequence[Channel]) -> None:
         """Store channels as given. One with a removed channel's id takes up its past."""

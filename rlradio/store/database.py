@@ -22,6 +22,10 @@ class StoreError(RadioError):
     """The database cannot be read or written just now."""
 
 
+class OwnerGone(StoreError):
+    """The listener that a row belongs to was deleted meanwhile."""
+
+
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -139,6 +143,8 @@ class Database:
             code = getattr(cause, "sqlite_errorname", "")
             if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                 raise self._damaged(str(cause)) from error
+            if code == "SQLITE_CONSTRAINT_FOREIGNKEY":
+                raise OwnerGone("That listener has been deleted.") from error
             if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
                 cause = "another program has locked it"
             raise StoreError(f"The database {self.path} cannot be used: {cause}.") from error

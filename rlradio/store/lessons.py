@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Play
@@ -33,15 +33,21 @@ class LessonBook:
 
     def plays_after(self, listener: str, phase: str, after: int) -> Iterator[tuple[int, Play]]:
         """The plays not forgotten, each with its number."""
-        query = select_plays(alternatives=False).where(
-            plays.c.listener == listener,
-            plays.c.phase == phase,
-            plays.c.id > after,
-            ~plays.c.forgotten,
-        )
+        query = select_plays(alternatives=False).where(_unlearned(listener, phase, after))
         with self._database.reading() as connection:
             for row in connection.execute(query):
                 yield row[0], as_play(row)
+
+    def lags(self, listener: str, phase: str, after: int, by: int) -> bool:
+        """Whether more than `by` plays follow `after`."""
+        query = select(plays.c.id).where(_unlearned(listener, phase, after))
+        with self._database.reading() as connection:
+            return connection.scalar(query.offset(by).limit(1)) is not None
+
+    def has_imported(self, listener: str) -> bool:
+        query = select(imported_plays.c.key).filter_by(listener=listener)
+        with self._database.reading() as connection:
+            return connection.scalar(query.limit(1)) is not None
 
     def imported(self, listener: str) -> Iterator[tuple[str, str, float]]:
         """Artist, title and fraction heard, oldest first."""
@@ -65,7 +71,7 @@ class LessonBook:
         with self._database.writing() as connection:
             added = connection.execute(insert(imported_plays).on_conflict_do_nothing(), rows)
             if added.rowcount:
-                connection.execute(snapshots.delete().filter_by(listener=listener))
+                self.drop_snapshots(listener)
             return added.rowcount
 
     def forget(self, listener: str, channel: str | None = None) -> None:
@@ -80,6 +86,10 @@ class LessonBook:
                 totals = totals.filter_by(channel=channel)
             connection.execute(forgetting)
             connection.execute(totals)
+            self.drop_snapshots(listener)
+
+    def drop_snapshots(self, listener: str) -> None:
+        with self._database.writing() as connection:
             connection.execute(snapshots.delete().filter_by(listener=listener))
 
     def snapshot(self, listener: str, learner: str) -> Snapshot | None:
@@ -106,3 +116,8 @@ class LessonBook:
         with self._database.writing() as connection:
             connection.execute(snapshots.insert().prefix_with("OR REPLACE").values(row))
             connection.execute(snapshots.delete().filter_by(**its).where(older))
+
+
+def _unlearned(listener: str, phase: str, after: int) -> ColumnElement[bool]:
+    theirs = (plays.c.listener == listener) & (plays.c.phase == phase)
+    return theirs & (plays.c.id > after) & ~plays.c.forgotten

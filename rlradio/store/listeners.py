@@ -48,7 +48,7 @@ class Listeners:
             if sliders is None:
                 sliders = dict.fromkeys(self.current().sliders, 1)
             new = str(uuid.uuid4())
-            row = (new, self._unused(name), shares(sliders), {}, not self.all())
+            row: tuple[object, ...] = (new, self._unused(name), shares(sliders), {}, not self.all())
             connection.execute(listeners.insert().values(row))
             return self.find(new)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, literal, select
+from sqlalchemy import Connection, Select, literal, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Alternative, Play, fold
@@ -87,7 +87,7 @@ def select_plays(*, alternatives: bool) -> Select[Any]:
     )
 
 
-def as_play(row: Row[Any]) -> Play:
+def as_play(row: Sequence[Any]) -> Play:
     _, started_at, channel, state, sliders, features, freedom, chosen, offered, *plain = row
     return Play(
         started_at=datetime.fromtimestamp(started_at, UTC),

@@ -1,0 +1,174 @@
+import argparse
+import json
+from dataclasses import replace
+from pathlib import Path
+
+from rlradio.cli.text import counted, say
+from rlradio.cli.workspace import current, store_of
+from rlradio.errors import RadioError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+
+    action = actions.add_parser("list", help="show the channels, their shares and their sources")
+    action.add_argument("--json", action="store_true", help="for programs")
+    action.set_defaults(run=show)
+
+    action = actions.add_parser("add", help="add a channel, or more sources to one")
+    action.add_argument("name")
+    action.add_argument("sources", nargs="+", metavar="SOURCE", help="stream, playlist or folder")
+    action.add_argument("--mirrors", action="store_true", help="the sources are all one station")
+    action.add_argument("--talk", action="store_true", help="speech is wanted on this channel")
+    action.add_argument("--encoding", help="of the titles, such as cp1251, if they come out wrong")
+    action.set_defaults(run=add)
+
+    action = actions.add_parser("remove", help="remove channels; the log keeps their plays")
+    action.add_argument("names", nargs="*", metavar="NAME")
+    action.add_argument("--all", action="store_true")
+    action.set_defaults(run=remove)
+
+    action = actions.add_parser("edit", help="rename a channel, or change how it is received")
+    action.add_argument("name")
+    action.add_argument("--rename", metavar="NAME")
+    action.add_argument("--talk", action=argparse.BooleanOptionalAction, help="keep speech")
+    action.add_argument("--encoding", help="of its stations' titles; empty to guess")
+    action.add_argument("--drop", metavar="STATION", help="take out a station, by name or address")
+    action.set_defaults(run=edit)
+
+    action = actions.add_parser("import", help="add the stations of a list; contacts nobody")
+    action.add_argument("file", type=Path)
+    action.set_defaults(run=import_list)
+
+    action = actions.add_parser("export", help="write the stations as .m3u or .xspf")
+    action.add_argument("file", type=Path)
+    action.set_defaults(run=export_list)
+
+    action = actions.add_parser("search", help="look for stations in the Radio Browser directory")
+    action.add_argument("text", nargs="?", default="", help="part of a name, or a genre")
+    action.add_argument("--genre", "--tag", default="")
+    action.add_argument("--country", default="", help="a name or a two-letter code")
+    action.add_argument("--limit", type=int, default=20)
+    action.add_argument("--json", action="store_true", help="for programs")
+    action.set_defaults(run=search)
+
+
+def show(args: argparse.Namespace) -> None:
+    from rlradio.sources.http import without_password
+
+    with store_of(args) as store:
+        sliders, channels = store.listeners.current().sliders, store.channels.all()
+    rows = []
+    for channel in channels:
+        share = sliders.get(channel.id, 0)
+        sources = [(s.name, without_password(url)) for s in channel.stations for url in s.mirrors]
+        addresses = [address for _, address in sources]
+        rows.append({"name": channel.name, "share": round(100 * share, 4), "sources": addresses})
+        if not args.json:
+            say(f"{channel.name}  {share:.0%}{'  (talk)' if channel.talk else ''}")
+            for name, address in sources:
+                say(f"    {name}  {address}")
+    if args.json:
+        print(json.dumps(rows))
+
+
+def add(args: argparse.Namespace) -> None:
+    from rlradio.sources.given import stations_from
+    from rlradio.store.channels import checked_encoding
+
+    encoding = checked_encoding(args.encoding)
+    stations = [
+        replace(station, encoding=encoding or station.encoding)
+        for source in args.sources
+        for station in stations_from(source)
+    ]
+    if args.mirrors:
+        if any(station.is_folder for station in stations):
+            raise RadioError("A folder cannot be a mirror.")
+        stations = [replace(stations[0], mirrors=tuple(m for s in stations for m in s.mirrors))]
+    with store_of(args, then="reload") as store:
+        channel = store.channels.add(args.name, stations, talk=args.talk)
+        share = store.listeners.current().sliders.get(channel.id, 0)
+    say(
+        f"{channel.name} has {counted(len(channel.stations), 'source')} and {share:.0%} of the mix."
+    )
+
+
+def remove(args: argparse.Namespace) -> None:
+    if bool(args.names) == args.all:
+        raise RadioError("Name the channels to remove, or give --all.")
+    with store_of(args, then="reload") as store:
+        channels = store.channels.all() if args.all else store.channels.find(*args.names)
+        store.channels.remove(channel.id for channel in channels)
+    say(f"Removed {counted(len(channels), 'channel')}.")
+
+
+def edit(args: argparse.Namespace) -> None:
+    from rlradio.sources.lists import address_key
+
+    with store_of(args, then="reload") as store, store.database.writing():
+        [channel] = store.channels.find(args.name)
+        if args.rename is not None:
+            store.channels.rename(channel.id, args.rename)
+        if args.talk is not None:
+            store.channels.set_talk(channel.id, args.talk)
+        for station in channel.stations if args.encoding is not None else ():
+            store.channels.set_encoding(station.id, args.encoding)
+        if args.drop:
+            dropped = [
+                station
+                for station in channel.stations
+                if args.drop.casefold() == station.name.casefold()
+                or address_key(args.drop) in map(address_key, station.mirrors)
+            ]
+            if not dropped:
+                raise RadioError(f"{channel.name} has no such station. See: rlradio channels list")
+            store.channels.remove_station(dropped[0].id)
+
+
+def import_list(args: argparse.Namespace) -> None:
+    from rlradio.sources.lists import read_list
+
+    listed = read_list(args.file)
+    for refused in listed.refused:
+        say(f"Left out {refused.entry}: {refused.reason}")
+    if not listed.stations:
+        raise RadioError(f"{args.file} lists no station that can be played.")
+    with store_of(args, then="reload") as store:
+        say(store.channels.import_stations(listed.stations))
+
+
+def export_list(args: argparse.Namespace) -> None:
+    from rlradio.sources.lists import write_list
+
+    with store_of(args) as store:
+        channels = store.channels.all()
+    write_list(args.file, channels)
+    say(f"Wrote {counted(len(channels), 'channel')} to {args.file}.")
+
+
+def search(args: argparse.Namespace) -> None:
+    from rlradio.settings import load_settings
+    from rlradio.sources.directory import Directory
+
+    if not (args.text or args.genre or args.country):
+        raise RadioError("Say what to look for: a name, --genre or --country.")
+    directory = Directory(load_settings(current(args).settings)[0].directory_server)
+    found = directory.search(args.text, args.genre, args.country, args.limit)
+    if args.text and not args.genre and len(found) < args.limit:
+        tagged = directory.search("", args.text, args.country, args.limit)
+        found = list(dict.fromkeys([*found, *tagged]))[: args.limit]
+    if args.json:
+        rows = [
+            {"name": each.station.name, "sources": each.station.mirrors}
+            | {name: getattr(each, name) for name in ("tags", "country", "codec", "bitrate")}
+            for each in found
+        ]
+        print(json.dumps(rows))
+        return
+    for each in found:
+        quality = f"{each.codec} {each.bitrate or ''}".strip()
+        say(" · ".join(filter(None, (each.station.name, each.country, quality, *each.tags[:4]))))
+        say(f"    {each.station.mirrors[0]}")
+    hint = "Hear one: rlradio tune ADDRESS. Keep it: rlradio channels add NAME ADDRESS."
+    say(hint if found else "No station matches.")

@@ -1,0 +1,24 @@
+import argparse
+from pathlib import Path
+
+from rlradio.cli.text import counted, say
+from rlradio.cli.workspace import store_of
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+    action = actions.add_parser("import", help="learn from a Spotify or ListenBrainz export")
+    action.add_argument("path", type=Path, help="the zip, its folder, or one JSON file")
+    action.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    from rlradio.sources.history import read_history
+
+    history = read_history(args.path)
+    with store_of(args, then="relearn") as store:
+        added = store.lessons.import_plays(store.listeners.current().id, history.plays)
+    say(
+        f"Added {counted(added, 'play')}; {len(history.plays) - added:,} were known already, and "
+        f"{history.passed_over:,} were not music or were no verdict."
+    )

@@ -1,0 +1,59 @@
+import argparse
+import math
+
+from rlradio.cli.text import say
+from rlradio.cli.workspace import store_of
+from rlradio.errors import RadioError
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "sliders", nargs="*", metavar="NAME=PERCENT", help="the channels not named go to zero"
+    )
+    parser.add_argument("--use", metavar="MIX", help="go back to a saved mix")
+    parser.add_argument("--save", metavar="MIX", help="keep the sliders under this name")
+    parser.add_argument("--delete", metavar="MIX", help="delete a saved mix")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    given = [_slider(text) for text in args.sliders]
+    if given and not any(percent for _, percent in given):
+        raise RadioError("At least one channel must be above zero.")
+    with store_of(args, then="reload") as store, store.database.writing():
+        listeners, listener = store.listeners, store.listeners.current().id
+        if args.use:
+            saved = listeners.mix(listener, args.use)
+            if not (left := {c.id: saved[c.id] for c in store.channels.some(saved)}):
+                raise RadioError(f"Every channel of the mix {args.use!r} has been removed.")
+            listeners.set_sliders(listener, left)
+        if given:
+            channels = store.channels.find(*(name for name, _ in given))
+            if len(set(channels)) < len(channels):
+                raise RadioError("A channel is named twice.")
+            listeners.set_sliders(
+                listener, {c.id: g[1] for c, g in zip(channels, given, strict=True)}
+            )
+        if args.save:
+            listeners.save_mix(listener, args.save, listeners.current().sliders)
+        if args.delete:
+            listeners.delete_mix(listener, args.delete)
+        now = listeners.current()
+        lines = [f"{now.sliders[c.id]:4.0%}  {c.name}" for c in store.channels.some(now.sliders)]
+    for line in lines:
+        say(line)
+    if now.mixes:
+        say(f"Saved mixes: {', '.join(now.mixes)}")
+
+
+def _slider(text: str) -> tuple[str, float]:
+    name, _, number = text.rpartition("=")
+    try:
+        percent = float(number.strip().removesuffix("%").replace(",", "."))
+    except ValueError:
+        percent = math.nan
+    if not (name and 0 <= percent <= 100):
+        raise RadioError(
+            f"{text!r} should be a name and a percentage from 0 to 100, like Blues=40."
+        )
+    return name, percent

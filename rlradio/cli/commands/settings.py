@@ -1,0 +1,35 @@
+import argparse
+
+from rlradio.cli.text import say
+from rlradio.cli.workspace import current, tell_radio
+from rlradio.errors import RadioError
+from rlradio.settings import FIELDS, change_settings, load_settings
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("changes", nargs="*", metavar="NAME=VALUE", help="none shows them all")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> None:
+    from rlradio.sources.http import without_password
+
+    if lacking := [text for text in args.changes if "=" not in text]:
+        raise RadioError(f"{lacking[0]!r} should be NAME=VALUE, like data_saver=on.")
+    pairs = (text.split("=", 1) for text in args.changes)
+    changes = {name.lower().replace("-", "_"): value for name, value in pairs}
+    if "agent" in changes:
+        from rlradio.learning import make_agent
+
+        make_agent(changes["agent"])
+    path = current(args).settings
+    if changes:
+        change_settings(path, **changes)
+        tell_radio("reload")
+    settings, fault = load_settings(path)
+    if fault:
+        say(fault, error=True)
+    for name in changes or FIELDS:
+        value = getattr(settings, name)
+        shown = ("off", "on")[value] if isinstance(value, bool) else without_password(str(value))
+        say(f"{f'{name}={shown}':24} {FIELDS[name].metadata['does']}")

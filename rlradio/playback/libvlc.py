@@ -1,0 +1,30 @@
+"""Finds libVLC, or says how to install it."""
+
+import sys
+from typing import Any
+
+from rlradio.errors import RadioError
+
+OPTIONS = ["--quiet", "--ignore-config", "--no-video", "--no-lua", "--no-sub-autodetect-file"]
+OPTIONS += ["--no-audio-time-stretch", "--role=music"]
+# Windows' default output has one volume for the whole program, so a fade would take both tracks.
+OPTIONS += ["--aout=directsound"] if sys.platform == "win32" else []
+
+INSTALL = {
+    "darwin": "brew install --cask vlc",
+    "win32": "winget install VideoLAN.VLC",
+}.get(sys.platform, "sudo apt install libvlc5 vlc-plugin-base")
+
+
+def open_libvlc() -> Any:
+    try:
+        import vlc
+
+        instance = vlc.Instance(OPTIONS)
+    except (NameError, OSError, NotImplementedError, SystemExit):  # Each is python-vlc's way.
+        instance = None
+    if instance is None:
+        raise RadioError(f"libVLC, which plays the sound, was not found. Install it: {INSTALL}")
+    instance.set_user_agent("RLradio", "RLradio")
+    instance.set_app_id("rlradio", "", "rlradio")
+    return instance

@@ -1,0 +1,98 @@
+"""Which tracks the agent may choose from: the best kind there is, so Next is never silent."""
+
+from collections.abc import Callable, Container, Iterable, Iterator
+
+from rlradio.radio.taboo import Taboo
+from rlradio.radio.works import movement
+from rlradio.shelf.track import Track
+
+BUFFER_SECONDS = 1.5
+"""Of audio in hand before an arriving track starts."""
+JINGLE_SECONDS = 20.0
+"""An arriving piece shorter than this may yet prove to be no song."""
+SCRAP_SECONDS = 5.0
+
+
+def offers(
+    shelf: Iterable[Track], channels: Container[str], taboo: Taboo, *, first_only: bool
+) -> list[Track]:
+    """Unheard tracks if at all possible; else repeats; else a station that was just skipped."""
+    allowed = [
+        track
+        for track in shelf
+        if track.channel in channels and _has_sound(track) and not taboo.is_banned(track)
+    ]
+    unheard = [track for track in allowed if track.reached is None]
+    fresh = _in_order([track for track in unheard if not taboo.is_recent(track)])
+    music = [track for track in fresh if not track.sounds_spoken]
+    started = [track for track in music if track.has_start and (track.recording or track.has_end)]
+
+    def kinds() -> Iterator[list[Track]]:
+        yield [t for t in fresh if t.is_ready]
+        yield [t for t in started if t.has_end or t.available >= JINGLE_SECONDS]
+        yield started
+        yield [t for t in music if t.recording]
+        yield music
+        repeats = sorted((t for t in unheard if t.is_ready), key=taboo.played_at)
+        yield _one_each([t for t in repeats if t.key != taboo.latest], lambda t: t.channel)
+        yield fresh
+        yield _one_each(sorted(unheard, key=taboo.played_at), lambda t: t.channel)
+        yield sorted((t for t in allowed if t.recording), key=lambda t: t.played_at)[:1]
+
+    best = next(filter(None, kinds()), [])
+    return _one_each(best, (lambda t: t.channel) if first_only else (lambda t: t.key or t.id))
+
+
+def sequel(shelf: Iterable[Track], heard: Track, taboo: Taboo) -> Track | None:
+    """The next movement of the work that `heard` belongs to."""
+    if (this := movement(heard.artist, heard.title)) is None:
+        return None
+    later = [
+        (its.number, track)
+        for track in shelf
+        if track.channel == heard.channel
+        and track.reached is None
+        and track.has_start
+        and (track.has_end or track.recording)
+        and _has_sound(track)
+        and not (taboo.is_banned(track) or taboo.is_recent(track))
+        and (its := movement(track.artist, track.title))
+        and its.work == this.work
+        and its.number > this.number
+    ]
+    return min(later, key=lambda pair: pair[0])[1] if later else None
+
+
+def continuation(shelf: Iterable[Track], heard: Track, taboo: Taboo) -> Track | None:
+    """What the station sent straight after `heard`."""
+    for track in shelf:
+        if track.follows == heard.id and track.reached is None:
+            return None if track.not_music or taboo.is_banned(track) else track
+    return None
+
+
+def _has_sound(track: Track) -> bool:
+    left = track.available - (track.reached or 0)
+    least = BUFFER_SECONDS if track.recording else 0 if track.is_whole else SCRAP_SECONDS
+    return left > least and not track.not_music
+
+
+def _in_order(tracks: list[Track]) -> list[Track]:
+    """Without the movements that have an earlier one waiting."""
+    movements = {t: its for t in tracks if (its := movement(t.artist, t.title))}
+    earliest: dict[str, tuple[int, ...]] = {}
+    for track, its in movements.items():
+        if track.has_start:
+            earliest[its.work] = min(its.number, earliest.get(its.work, its.number))
+    return [
+        track
+        for track in tracks
+        if not (own := movements.get(track)) or own.number <= earliest.get(own.work, own.number)
+    ]
+
+
+def _one_each(tracks: list[Track], of: Callable[[Track], str]) -> list[Track]:
+    firsts: dict[str, Track] = {}
+    for track in tracks:
+        firsts.setdefault(of(track), track)
+    return list(firsts.values())

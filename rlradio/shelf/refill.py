@@ -1,0 +1,63 @@
+"""When to connect and when to hang up. Pure rules: docs/shelf.md gives what they cost."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+MAX_STREAMS = 24
+SAVER_STREAMS = 2
+STAY_FOR = 2
+"""Tracks between connecting and hanging up, since every connect wastes part of a song."""
+SPARE_TRACKS = 3
+"""How many repeats and banned tracks a channel may hold before they count as stock."""
+SAVER_STAY_FOR = 3
+SAVER_THIN, SAVER_ENOUGH = 6, 14
+"""Tracks on the whole shelf, below which the saver never hangs up, and above which it rests."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stock:
+    channel: str
+    demand: float
+    """The share of choices that want this channel."""
+    fresh: int
+    held: int
+    """Whole and unheard, the repeats included."""
+    streams: int
+    """Working connections."""
+
+    @property
+    def level(self) -> int:
+        return max(self.fresh, self.held - SPARE_TRACKS)
+
+    @property
+    def depth(self) -> int:
+        return 2 if self.demand < 0.03 else 3 + int(7 * self.demand)
+
+    @property
+    def urgency(self) -> float:
+        return self.demand / (0.5 + self.level + 2 * self.streams)
+
+
+def wants_stream(stock: Stock, total: int, *, saver: bool) -> bool:
+    """Whether to open one more station of this channel, with `total` tracks on the shelf."""
+    if saver and total >= SAVER_ENOUGH and (stock.level or stock.demand < 0.2):
+        return False
+    if stock.streams == 0:
+        return stock.level <= stock.depth - STAY_FOR
+    # A station sends 15 songs an hour and a listener uses 21, so a favourite needs several.
+    keeps_up = stock.demand <= 0.35 * stock.streams
+    return not keeps_up and stock.level + stock.streams <= stock.depth // 2
+
+
+def may_hang_up(stock: Stock, total: int, delivered: int, *, saver: bool) -> bool:
+    """Asked just as a connection has completed a track, its `delivered`-th."""
+    full = stock.level + stock.streams - 1 >= stock.depth
+    if not saver:
+        return full
+    if total < SAVER_THIN:
+        return stock.held >= stock.depth + SPARE_TRACKS
+    return full or delivered >= SAVER_STAY_FOR
+
+
+def by_urgency(stocks: Sequence[Stock]) -> list[Stock]:
+    return sorted(stocks, key=lambda stock: -stock.urgency)

@@ -1,0 +1,32 @@
+"""The outside world as the shelf uses it, so that a simulation can stand in for it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from rlradio.audio.measurement import Measurement
+from rlradio.shelf.folder_feed import Walk
+from rlradio.shelf.lines import Connect
+from rlradio.sources.folders import walk
+from rlradio.sources.reception import Receiver
+
+
+# Both are imported when first used, so that a stocked shelf plays sooner.
+def _connect(*arguments: Any, **options: Any) -> Receiver:
+    from rlradio.sources.stream.receiver import StreamReceiver
+
+    return StreamReceiver(*arguments, **options)
+
+
+def _measure(path: Path, max_seconds: float | None) -> Measurement:
+    from rlradio.audio.measure import measure
+
+    return measure(path, max_seconds=max_seconds)
+
+
+@dataclass(frozen=True, slots=True)
+class Sources:
+    connect: Connect = _connect
+    measure: Callable[[Path, float | None], Measurement] = _measure
+    walk: Walk = walk

@@ -1,0 +1,272 @@
+"""Fills the shelf from stations and folders, and has each track measured."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any, Protocol
+
+from rlradio.audio.measurement import Measurement
+from rlradio.errors import RadioError
+from rlradio.model import Channel
+from rlradio.scheduler import Scheduler
+from rlradio.settings import Settings
+from rlradio.shelf.folder_feed import RETRY_SECONDS, WINDOW, FolderFeed
+from rlradio.shelf.lines import Line, Lines
+from rlradio.shelf.refill import MAX_STREAMS, SAVER_STREAMS, Stock
+from rlradio.shelf.shelf import Shelf, write_label
+from rlradio.shelf.sources import Sources
+from rlradio.shelf.track import Track
+from rlradio.sources.reception import Began, Ended, Outcome
+
+USUAL_SECONDS = 240.0
+USUAL_LOUDNESS = -14.0
+PATIENCE, SAVER_PATIENCE = 8, 20
+"""How often a track may be passed over for a newer one of its channel."""
+SAMPLE_AT = (3, 20)
+"""Seconds of an arriving track at which to listen to it, while there is nothing whole."""
+
+
+class Taboo(Protocol):
+    def is_banned(self, track: Track) -> bool: ...
+
+    def is_recent(self, track: Track) -> bool: ...
+
+
+class Supply:
+    def __init__(
+        self,
+        shelf: Shelf,
+        scheduler: Scheduler,
+        sources: Sources,
+        taboo: Taboo,
+        on_change: Callable[[Track | None], None],
+    ) -> None:
+        self.shelf, self._scheduler, self._sources = shelf, scheduler, sources
+        self._taboo, self._on_change = taboo, on_change
+        self.lines = Lines(scheduler, sources.connect, shelf.folder, self._received)
+        self.feeds: dict[int, FolderFeed] = {}
+        self.live: list[Track] = []
+        """What the station tuned by hand has sent and is yet to be played."""
+        self._arriving: dict[str, Track] = {}
+        self._sampled: dict[Track, int] = {}
+        self._keeps_talk: dict[str, bool] = {}
+        self._memories: dict[int, dict[str, Any]] = {}
+
+    def set_channels(
+        self, channels: Collection[Channel], settings: Settings, place: Callable[[int], Any]
+    ) -> None:
+        self._keeps_talk = {c.id: c.talk or not settings.skip_ads for c in channels}
+        self.lines.set_channels(channels, keep_talk=not settings.skip_ads)
+        self._memories |= {line.station.id: line.memory for line in self.lines.all()}
+        present = {station.id: (c.id, station) for c in channels for station in c.stations}
+        self.feeds = {id_: feed for id_, feed in self.feeds.items() if id_ in present}
+        for id_, (channel, station) in present.items():
+            if station.is_folder and id_ not in self.feeds:
+                self.feeds[id_] = FolderFeed(channel, station, place(id_))
+                for track in self.feeds[id_].restored:
+                    self._shelve(track)
+        for track in self.shelf:
+            if present.get(track.station, ("",))[0] != track.channel:
+                self.shelf.discard(track)
+
+    def refill(
+        self,
+        demand: Mapping[str, float],
+        settings: Settings,
+        *,
+        saver: bool,
+        offline: bool,
+        playing: Track | None,
+    ) -> None:
+        """Bring the connections and the folders' windows into line with what is wanted."""
+        most_bytes = settings.shelf_mb * 10**6
+        self.shelf.tidy(
+            self._scheduler.now(),
+            most_bytes=most_bytes,
+            patience=SAVER_PATIENCE if saver else PATIENCE,
+            is_fresh=self._is_fresh,
+        )
+        stocks = self._stocks(demand)
+        most = 0 if offline else SAVER_STREAMS if saver else MAX_STREAMS
+        waiting = sum(
+            track.size for track in self.shelf if track.is_ready and track.channel in demand
+        )
+        if waiting > 0.7 * most_bytes:  # More would only push out what is here.
+            stocks = {name: stock for name, stock in stocks.items() if stock.level == 0}
+            most = min(most, 1)
+        live_on = playing.station if playing and playing.recording else None
+        line = next((line for line in self.lines.all() if line.station.id == live_on), None)
+        self.lines.balance(stocks, most=most, saver=saver, playing=line)
+        for feed in self.feeds.values():
+            if feed.channel in demand:
+                self._feed(feed)
+        if sum(stock.fresh for stock in stocks.values()) < 2:
+            self._sample_arriving()
+
+    def waiting_in(self, feed: FolderFeed) -> list[Track]:
+        return [t for t in self.shelf if t.station == feed.station.id and t.reached is None]
+
+    def usual_seconds(self, track: Track) -> float:
+        """The length to assume for a track whose end has not arrived."""
+        usual = self._memories.get(track.station, {}).get("seconds", USUAL_SECONDS)
+        return float(max(usual, 1.1 * track.available))
+
+    def usual_loudness(self, track: Track) -> float:
+        return float(self._memories.get(track.station, {}).get("loudness", USUAL_LOUDNESS))
+
+    def _is_fresh(self, track: Track) -> bool:
+        return not (self._taboo.is_banned(track) or self._taboo.is_recent(track))
+
+    def _stocks(self, demand: Mapping[str, float]) -> dict[str, Stock]:
+        held, fresh, seen = Counter[str](), Counter[str](), set[str]()
+        for track in self.shelf:
+            if track.is_whole and track.reached is None and not track.in_folder:
+                held[track.channel] += 1
+                fresh[track.channel] += self._is_fresh(track) and track.key not in seen
+                seen.add(track.key or track.id)
+        return {
+            channel: Stock(channel, share, fresh[channel], held[channel], 0)
+            for channel, share in demand.items()
+            if self.lines.by_channel.get(channel)
+        }
+
+    def _feed(self, feed: FolderFeed) -> None:
+        for track in self.waiting_in(feed):
+            if self._taboo.is_banned(track):
+                self.shelf.discard(track)
+        waiting = [track.path for track in self.waiting_in(feed)]
+        resting = self._scheduler.monotonic() < feed.next_try and (feed.trouble or waiting)
+        if feed.busy or resting or len(waiting) >= WINDOW:
+            return
+
+        def drawn(track: Track | RadioError | None) -> None:
+            feed.busy = False
+            feed.trouble = str(track) if isinstance(track, RadioError) else ""
+            if not isinstance(track, Track):
+                feed.next_try = self._scheduler.monotonic() + RETRY_SECONDS
+            elif self.feeds.get(feed.station.id) is feed:
+                feed.after, track.arrived_at = track.path, self._scheduler.now()
+                self._shelve(track)
+            self._on_change(None)
+
+        feed.busy, taboo = True, self._taboo
+        draw = partial(feed.draw, self._sources.walk, waiting, taboo.is_banned, taboo.is_recent)
+        self._scheduler.work("folders", draw, drawn)
+
+    def _received(self, line: Line, event: Began | Ended | None) -> None:
+        track = None
+        if isinstance(event, Began):
+            self._began(line, event)
+        elif isinstance(event, Ended):
+            track = self._ended(line, event)
+        self._on_change(track)
+
+    def _began(self, line: Line, event: Began) -> None:
+        recording = event.recording
+        track = self._arriving[recording.id] = Track(
+            id=recording.id,
+            channel=line.channel,
+            station=line.station.id,
+            station_name=line.station.name,
+            path=recording.path,
+            artist=recording.artist,
+            title=recording.title,
+            arrived_at=self._scheduler.now(),
+            recording=recording,
+            has_start=recording.has_start and line is not self.lines.by_hand,
+            has_end=False,
+            follows=recording.follows,
+            runs_on=recording.runs_on,
+        )
+        if line is self.lines.by_hand:
+            self.live.append(track)
+            for stale in self.live[:-2]:  # It has been paused for hours.
+                self.live.remove(stale)
+                self.shelf.discard(stale)
+        elif line in self.lines.by_channel.get(line.channel, ()):
+            self.shelf.add(track)
+
+    def _ended(self, line: Line, event: Ended) -> Track:
+        recording = event.recording
+        track = self._arriving.pop(recording.id)
+        self._sampled.pop(track, None)
+        track.recording, track.seconds, track.size = None, recording.seconds, recording.size
+        track.rename(recording.artist, recording.title)
+        track.has_end = recording.outcome is Outcome.WHOLE
+        track.not_music = recording.outcome is Outcome.JUNK
+        line.barren_seconds += track.seconds
+        if track not in self.shelf:
+            if track not in self.live and track not in self.shelf.in_use:
+                self.shelf.discard(track)
+        elif track.is_whole:
+            line.delivered += 1
+            line.at_boundary = True
+            self._measure(track, line)
+        else:
+            line.at_boundary = track.has_end
+            for older in self.shelf:  # One fragment a station is last resort enough.
+                spare = not older.is_whole and not older.recording and older is not track
+                if spare and older.station == track.station and older not in self.shelf.in_use:
+                    self.shelf.discard(older)
+        return track
+
+    def _shelve(self, track: Track) -> None:
+        self.shelf.add(track)
+        if track.measurement is None:
+            self._measure(track, None)
+
+    def _measure(self, track: Track, line: Line | None) -> None:
+        def job() -> Measurement | None:
+            return self._sources.measure(track.path, None) if track in self.shelf else None
+
+        def measured(sound: Measurement | RadioError | None) -> None:
+            if not isinstance(sound, Measurement) or sound.loudness is None:
+                self.shelf.discard(track)
+            elif not track.in_folder and self._is_talk(track, sound):
+                track.not_music = True
+            else:
+                track.measurement, track.not_music = sound, False
+                self._note_usual(track, seconds=sound.seconds, loudness=sound.loudness)
+                if line:
+                    line.barren_seconds = 0
+                    self.keep(track)
+            self._on_change(track)
+
+        self._scheduler.work("measure", job, measured)
+
+    def keep(self, track: Track) -> None:
+        """Make an unheard track outlive the process."""
+
+        def written(_: object) -> None:
+            if track.reached is not None:
+                self.shelf.take(track, track.played_at)
+
+        if track.is_ready and not track.in_folder and track in self.shelf:
+            self._scheduler.work("disk", lambda: write_label(track), written)
+
+    def _is_talk(self, track: Track, sound: Measurement) -> bool:
+        return sound.is_speech and not self._keeps_talk.get(track.channel)
+
+    def _note_usual(self, track: Track, **figures: float) -> None:
+        memory = self._memories.setdefault(track.station, {})
+        for name, figure in figures.items():
+            memory[name] = 0.7 * memory.get(name, figure) + 0.3 * figure
+
+    def _sample_arriving(self) -> None:
+        """These are what Next will play, so learn how loud they are and whether they are talk."""
+        for track in self._arriving.values():
+            stage = sum(track.available >= seconds for seconds in SAMPLE_AT)
+            if stage > self._sampled.get(track, 0):
+                self._sampled[track] = stage
+                job = partial(self._sources.measure, track.path, SAMPLE_AT[-1])
+                self._scheduler.work("measure", job, partial(self._sample_heard, track, stage))
+
+    def _sample_heard(self, track: Track, stage: int, sound: Measurement | RadioError) -> None:
+        if isinstance(sound, RadioError) or sound.loudness is None or not track.recording:
+            return
+        memory = self._memories.setdefault(track.station, {})
+        if "seconds" not in memory:  # No whole track yet; a quiet intro must not be boosted much.
+            memory["loudness"] = max(sound.loudness, sound.peak - 15, -26)
+        if stage == len(SAMPLE_AT) and track in self.shelf:
+            track.sounds_spoken = self._is_talk(track, sound)
+        self._on_change(track)

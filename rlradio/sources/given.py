@@ -1,0 +1,31 @@
+"""A source as a person types or drops it. Nobody is contacted."""
+
+import re
+from pathlib import Path
+
+from rlradio.errors import RadioError
+from rlradio.model import Station
+from rlradio.sources.lists import read_list
+from rlradio.sources.lists.entries import SCHEME, Entry, check_entries
+
+
+def stations_from(source: str) -> tuple[Station, ...]:
+    """Of a stream, the address of a playlist, a folder, or a station list on disk."""
+    if not re.match(SCHEME, source.strip()) and source.strip():
+        path = Path(source).expanduser().resolve()
+        if path.is_file():
+            if stations := read_list(path).stations:
+                return stations
+            raise RadioError(f"{path} lists no station that can be played.")
+        if path.is_dir():
+            source = str(path)
+        elif not re.match(r"([^/]*@)?[\w-]+(\.[\w-]+)+[:/]", source):
+            raise RadioError(f"There is no folder {path}, and a stream begins with http.")
+    return (station_at(source, folders=True),)
+
+
+def station_at(address: str, *, folders: bool = False) -> Station:
+    checked = check_entries([Entry("", (address,))], folders=folders)
+    if checked.refused:
+        raise RadioError(f"{checked.refused[0].entry}: {checked.refused[0].reason}")
+    return checked.stations[0]

@@ -1,0 +1,55 @@
+"""The player's silent twin. It keeps time by whatever clock it is given."""
+
+import time
+
+from rlradio.playback.player import Device, Flow, Output, Progress
+
+
+class FakePlayer:
+    def __init__(self, clock=time.monotonic):
+        self._clock = clock
+        self.cue, self.cues = None, []
+        self.volume, self.device = 100, ""
+        self.system = Output()
+        self.unplayable = set()
+
+    def play(self, cue):
+        self.cue, self._position, self._at = cue, cue.start, self._clock()
+        self.cues.append(cue)
+
+    def adjust(self, cue):
+        self.cue = cue
+
+    def stop(self, fade):
+        self.cue = None
+
+    def progress(self):
+        if self.cue.path in self.unplayable:
+            return Progress(Flow.FAILED, self._position)
+        recording, end = self.cue.recording, self.cue.end
+        edge = recording.seconds if recording else end or float("inf")
+        wanted, self._at = self._position + self._clock() - self._at, self._clock()
+        self._position = max(self._position, min(wanted, edge))
+        if wanted < edge:
+            return Progress(Flow.PLAYING, self._position)
+        arriving = recording and recording.outcome is None
+        return Progress(Flow.STARVED if arriving else Flow.ENDED, self._position)
+
+    def set_volume(self, percent):
+        self.volume = percent
+
+    def output(self):
+        return self.system
+
+    def output_is_back(self):
+        return not self.system.lost
+
+    def set_device(self, device):
+        changed, self.device = device != self.device, device
+        return changed
+
+    def devices(self):
+        return [Device("speakers", "Speakers"), Device("headphones", "Headphones")]
+
+    def close(self):
+        self.cue = None

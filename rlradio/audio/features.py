@@ -13,31 +13,32 @@ from rlradio.audio.spectra import (
     Spectra,
     autocorrelation,
     decibels,
+    unit_rows,
 )
 
 # The raw value that maps to 0.5, and the step from there to 0.73. They are those of real music:
 # `python -m benchmarks.analysis --scales` prints them.
 SCALES = {
-    "tempo": (6.85, 0.2),
-    "beat_strength": (0.3, 0.1),
-    "busyness": (3, 1),
-    "percussiveness": (0, 0.4),
-    "energy": (-25, 3),
-    "dynamics": (1, 0.4),
-    "punch": (1.3, 0.3),
-    "brightness": (9.5, 0.4),
-    "bass": (-5, 3),
-    "warmth": (-5, 2),
-    "presence": (-15, 4),
-    "air": (-25, 5),
-    "noisiness": (-8, 2),
-    "timbre_change": (1, 0.2),
-    "sustain": (0.5, 0.1),
-    "key_clarity": (0.7, 0.1),
-    "major": (0, 0.1),
-    "harmony_change": (0.3, 0.1),
-    "register": (8.7, 0.2),
-    "width": (-10, 4),
+    "tempo": (7.03, 0.24),
+    "beat_strength": (0.584, 0.13),
+    "busyness": (2.45, 0.26),
+    "percussiveness": (0.256, 0.41),
+    "energy": (-24.6, 2.6),
+    "dynamics": (1.51, 0.32),
+    "punch": (1.91, 0.19),
+    "brightness": (8.71, 0.4),
+    "bass": (-3.93, 2.4),
+    "warmth": (-4.63, 1.6),
+    "presence": (-13.1, 3.2),
+    "air": (-22, 4.6),
+    "noisiness": (-7.7, 2),
+    "timbre_change": (1.67, 0.2),
+    "sustain": (0.345, 0.12),
+    "key_clarity": (0.771, 0.1),
+    "major": (-0.0244, 0.12),
+    "harmony_change": (0.293, 0.076),
+    "register": (9.4, 0.22),
+    "width": (-6.4, 6.3),
 }
 
 # Krumhansl and Kessler's ratings of how well each step of the scale fits a key.
@@ -71,11 +72,12 @@ def _rhythm(excerpts: Sequence[Spectra]) -> dict[str, float]:
     for excerpt in excerpts:
         levels = decibels(excerpt.bands, -45)
         onsets.append(np.maximum(levels[2:] - levels[:-2], 0).mean(axis=1))
-    repeats = np.mean([autocorrelation(np.diff(o, 1) + o[1:], 3 * FAST_RATE) for o in onsets], 0)
+    repeats = np.mean([autocorrelation(o, 3 * FAST_RATE) for o in onsets], 0)
     # A beat also repeats at twice its period, and listeners tap near 120 a minute if they can.
     periods = np.arange(0.3 * FAST_RATE, 1.1 * FAST_RATE, 0.25)
     lags = np.arange(len(repeats))
-    support = np.mean([np.interp(periods * n, lags, repeats) for n in (0.5, 1, 2)], axis=0)
+    half, whole, twice = (np.interp(periods * n, lags, repeats) for n in (0.5, 1, 2))
+    support = 0.3 * half + whole + twice
     tempos = np.log2(60 * FAST_RATE / periods)
     best = np.argmax(support * np.exp(-0.5 * (tempos - np.log2(120)) ** 2))
     joined = np.concatenate(onsets)
@@ -124,11 +126,11 @@ def _harmony(excerpts: Sequence[Spectra]) -> dict[str, float]:
     notes = np.rint(12 * (octaves - np.log2(440))).astype(int) % 12
     weights = np.sqrt(fine[frame, place + 1])
     chroma = np.bincount(frame * 12 + notes, weights, len(fine) * 12).reshape(-1, 12)
-    chords = _unit(_pooled(chroma.astype(np.float32), 16))
+    chords = unit_rows(_pooled(chroma.astype(np.float32), 16))
     major, minor = (_key_fit(chords.mean(axis=0), profile) for profile in (_MAJOR, _MINOR))
     groups = _pooled(fine.T, 24)
     flatness = _pooled(levels.T, 24) - decibels(groups, -60)
-    partials = _unit(np.diff(levels, axis=1))
+    partials = unit_rows(np.diff(levels, axis=1))
     return {
         "noisiness": (flatness * groups**0.25).sum() / ((groups**0.25).sum() + 1e-9),
         "sustain": (partials[4:] * partials[:-4]).sum(axis=1).mean(),
@@ -141,14 +143,7 @@ def _harmony(excerpts: Sequence[Spectra]) -> dict[str, float]:
 
 def _key_fit(chroma: Floats, profile: tuple[float, ...]) -> float:
     keys = np.array([np.roll(profile, step) for step in range(12)], np.float32)
-    return float((_unit(keys) * _unit(chroma)).sum(axis=1).max())
-
-
-def _unit(rows: Floats) -> Floats:
-    """Each row centred and of length 1, so that a dot product is a correlation."""
-    centred = rows - rows.mean(axis=-1, keepdims=True)
-    unit: Floats = centred / (np.sqrt(np.square(centred).sum(axis=-1, keepdims=True)) + 1e-6)
-    return unit
+    return float((unit_rows(keys) * unit_rows(chroma)).sum(axis=1).max())
 
 
 def _pooled(rows: Floats, count: int) -> Floats:

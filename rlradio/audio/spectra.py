@@ -55,6 +55,13 @@ def autocorrelation(series: Floats, lags: int) -> Floats:
     return np.asarray(sums / (sums[0] + 1e-3), np.float32)
 
 
+def unit_rows(rows: Floats) -> Floats:
+    """Each row centred and of length 1, so that a dot product is a correlation."""
+    centred = rows - rows.mean(axis=-1, keepdims=True)
+    unit: Floats = centred / (np.sqrt(np.square(centred).sum(axis=-1, keepdims=True)) + 1e-6)
+    return unit
+
+
 def _powers(samples: Floats, size: int, hop: int) -> Floats:
     frames = sliding_window_view(samples, size)[::hop] * np.hanning(size).astype(np.float32)
     spectrum = np.fft.rfft(frames, norm="forward")

@@ -92,7 +92,7 @@ def _filtered(wave: Samples, low: float, high: float) -> Samples:
     size = 1 << len(wave).bit_length()
     hertz = np.fft.rfftfreq(size, 1 / RATE) + 1
     gains = 1 / (1 + (low / hertz) ** 4) / (1 + (hertz / high) ** 4)
-    return np.fft.irfft(np.fft.rfft(wave, size) * gains)[: len(wave)].astype(np.float32)
+    return np.asarray(np.fft.irfft(np.fft.rfft(wave, size) * gains)[: len(wave)], np.float32)
 
 
 PIANO = Tone(slope=1.3, cutoff=2500, decay=0.9, mellowing=0.4, release=0.15, voices=(0, 0.03))

@@ -43,7 +43,8 @@ class Score:
         bars = 4 * random.choice([n for n in range(1, 12) if 24 <= n * phrase <= 37])
         self.chords = [progression[bar % len(progression)] for bar in range(bars)]
         self.end = bars * meter
-        self._mix = np.zeros((2, int((self.end * self._beat + _RING) * RATE)), np.float32)
+        self.seconds = self.end * self._beat + _RING
+        self._mix = np.zeros((2, int(self.seconds * RATE)), np.float32)
         self._sounds: dict[tuple[Tone | Drum, int, float], Samples] = {}
 
     def bars(self) -> Iterator[tuple[int, int]]:

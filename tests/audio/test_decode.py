@@ -1,0 +1,148 @@
+"""Files as they really come: cut, damaged, joined, misnamed, or not audio at all."""
+
+import os
+import random
+import socket
+import subprocess
+import sys
+import tracemalloc
+
+import psutil
+import pytest
+
+from rlradio.audio.measure import measure
+from rlradio.errors import RadioError
+from tests.support.audio import convert, generate
+
+
+@pytest.mark.parametrize(
+    "suffix", ["mp3", "aac", "m4a", "ogg", "opus", "flac", "aiff", "ts", "webm", "wma", "wv"]
+)
+def test_each_format_is_known_by_its_content(song, tmp_path, suffix):
+    path = convert(song, tmp_path / f"a.{suffix}").rename(tmp_path / "track.part")
+    measured = measure(path)
+    assert measured.seconds == pytest.approx(10, abs=0.15)
+    assert measured.loudness == pytest.approx(measure(song).loudness, abs=1)
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "aac"])
+@pytest.mark.parametrize("start", [1001, 7777, 20_011])
+def test_a_stream_cut_at_any_byte(song, tmp_path, suffix, start):
+    whole = convert(song, tmp_path / f"a.{suffix}", "-b:a", "64k").read_bytes()
+    (path := tmp_path / "cut").write_bytes(whole[start:-3333])
+    assert measure(path).seconds == pytest.approx(10 * (1 - (start + 3333) / len(whole)), abs=0.5)
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "ogg", "opus", "flac", "wav"])
+def test_a_file_still_growing(song, tmp_path, suffix):
+    path = convert(song, tmp_path / f"a.{suffix}")
+    os.truncate(path, path.stat().st_size // 2)
+    assert 3.5 < measure(path).seconds < 5.5
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "aac", "ogg", "flac"])
+def test_damaged_frames_are_passed_over(song, tmp_path, suffix):
+    path = convert(song, tmp_path / f"a.{suffix}")
+    data = bytearray(path.read_bytes())
+    for place in (len(data) // 4, len(data) // 2):
+        data[place : place + 900] = random.Random(place).randbytes(900)
+    path.write_bytes(data)
+    measured = measure(path)
+    assert 7.5 < measured.seconds < 10.2
+    assert measured.loudness == pytest.approx(measure(song).loudness, abs=1)
+
+
+@pytest.mark.parametrize("suffix", ["mp3", "aac"])
+def test_rate_and_channels_may_change_midway(song, tmp_path, suffix):
+    bare = ("-write_xing", 0, "-id3v2_version", 0, "-map_metadata", -1)
+    first = convert(song, tmp_path / f"a.{suffix}", "-ar", 44_100, *bare).read_bytes()
+    second = convert(song, tmp_path / f"b.{suffix}", "-ar", 22_050, "-ac", 1, *bare).read_bytes()
+    (path := tmp_path / "joined").write_bytes(first + second)
+    assert measure(path).seconds == pytest.approx(20, abs=0.4)
+
+
+@pytest.mark.parametrize("suffix", ["ogg", "opus"])
+def test_chained_ogg_is_read_to_its_end(song, tmp_path, suffix):
+    links = [convert(song, tmp_path / f"{name}.{suffix}").read_bytes() for name in "ab"]
+    (path := tmp_path / "chain").write_bytes(b"".join(links))
+    assert measure(path).seconds == pytest.approx(20, abs=0.2)
+
+
+@pytest.mark.parametrize("name", ["concat:a|b.wav", "50%d é 日本?.wav", "-.wav", "song.mp3"])
+def test_a_name_is_only_a_name(song, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / name).write_bytes(song.read_bytes())
+    assert measure((tmp_path / name).relative_to(tmp_path)).seconds == pytest.approx(10)
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "a.aac", "a.ogg", "a.flac", "a"])
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"<html>Not found</html>" * 500, bytes(50_000), random.Random(1).randbytes(300_000)],
+    ids=["empty", "page", "zeros", "random"],
+)
+def test_what_is_not_audio_is_refused_by_name(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(RadioError, match=f"^{name} .*audio"):
+        measure(tmp_path / name)
+
+
+def test_a_film_without_sound_is_refused(tmp_path):
+    with pytest.raises(RadioError, match="no audio"):
+        measure(generate(tmp_path / "a.mkv", "color=s=16x16:d=1", "-c:v", "ffv1"))
+
+
+def test_only_a_regular_file_is_opened(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    for path in (tmp_path, tmp_path / "missing.mp3", tmp_path / "pipe"):
+        with pytest.raises(RadioError, match="no file"):
+            measure(path)
+
+
+@pytest.mark.parametrize("name", ["list.m3u8", "list.mp3"])
+def test_a_playlist_opens_nothing_else(song, tmp_path, name):
+    convert(song, tmp_path / "real.ts")
+    hls = "#EXTM3U\n#EXT-X-TARGETDURATION:10\n#EXTINF:10,\n{}\n#EXT-X-ENDLIST\n"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"
+        for text in (
+            hls.format("real.ts"),
+            hls.format(address),
+            "ffconcat version 1.0\nfile real.ts",
+        ):
+            (tmp_path / name).write_text(text)
+            with pytest.raises(RadioError):
+                measure(tmp_path / name)
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_only_the_start_is_read_when_asked(song):
+    assert measure(song, max_seconds=7.25).seconds == pytest.approx(7.25)
+    assert measure(song, max_seconds=60) == measure(song)
+
+
+def test_memory_does_not_grow_with_length(tmp_path):
+    peaks = []
+    for minutes in (3, 30):
+        path = generate(tmp_path / f"{minutes}.wav", f"anoisesrc=r=4000:d={minutes * 60}")
+        tracemalloc.start()
+        measure(path)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.5 * peaks[0]
+
+
+def test_no_file_is_left_open(song):
+    for limit in (None, 1):
+        measure(song, max_seconds=limit)
+    assert str(song) not in [file.path for file in psutil.Process().open_files()]
+
+
+def test_the_light_modules_import_nothing_heavy():
+    code = (
+        "import sys, rlradio.audio.measurement, rlradio.audio.demo;"
+        "sys.exit(bool({'numpy', 'av'} & set(sys.modules)))"
+    )
+    subprocess.run([sys.executable, "-c", code], check=True)

@@ -2,18 +2,19 @@
 
     python -m benchmarks.fuzz lists [--seconds 60]
 
-It needs `pip install atheris`. libFuzzer leaves a finding in the current folder, as crash-*
-or timeout-*.
+It needs `pip install atheris` and ffmpeg. libFuzzer leaves a finding in the current folder.
 """
 
 import argparse
 import io
 import json
+import subprocess
 import sys
 import tempfile
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from unittest import mock
 
 import atheris
 
@@ -21,6 +22,7 @@ with atheris.instrument_imports(include=["rlradio"]):
     from rlradio.errors import RadioError
     from rlradio.sources import lists
     from rlradio.sources.history import read_history
+    from rlradio.sources.stream import icy, mpeg, ogg
     from rlradio.tables import parse_number, read_table
     from tests.support.lists import SAMPLES
 
@@ -37,7 +39,7 @@ PLAYS = [
 ]
 
 
-def station_lists(data, scratch):
+def station_lists(data, _):
     for address in lists.playlist_addresses(data, "http://base.test/a/b"):
         lists.address_key(address)
     repr(lists.parse_list(data)).encode()
@@ -61,7 +63,52 @@ def history_seeds():
     return [json.dumps(PLAYS).encode(), packed.getvalue()]
 
 
+def same_in_any_chunks(data, split):
+    size = 1 + sum(data[-1:])
+    assert split([data]) == split([data[at : at + size] for at in range(0, len(data), size)])
+
+
+def icy_titles(data, _):
+    def split(chunks):
+        parts = list(icy.split_icy(chunks, interval=8))
+        audio = b"".join(part for part in parts if isinstance(part, bytes))
+        return audio, [part for part in parts if not isinstance(part, bytes)]
+
+    same_in_any_chunks(data, split)
+
+
+def icy_seeds():
+    blocks = [
+        b"StreamTitle='O'Dell - Caf\xe9 &amp; <b>x</b>';StreamUrl='';",
+        b'StreamTitle=\'Vela - text="Dusk" song_spot="M" TPID="1"\';',
+        b"StreamTitle='';adw_ad='true';durationMilliseconds='9000';insertionType='preroll';",
+    ]
+    return [b"audio...\6" + block.ljust(96, b"\0") + b"audio...\0" for block in blocks]
+
+
+def events(splitter, chunks):
+    return [event for chunk in chunks for event in splitter.feed(chunk)]
+
+
+def mpeg_frames(data, _):
+    same_in_any_chunks(data, lambda chunks: events(mpeg.MpegSplitter(read_tags=True), chunks))
+
+
+def ogg_pages(data, _):
+    # Every checksum passes, or no mutated page would reach the parser behind it.
+    with mock.patch.object(ogg, "_checksum", lambda page: page[22:26]):
+        same_in_any_chunks(data, lambda chunks: events(ogg.OggSplitter(), chunks))
+
+
+def tones(*encodings):
+    command = "ffmpeg -v error -f lavfi -i sine=d=0.3:r=8000 -metadata title=Dusk {} -"
+    return [subprocess.check_output(command.format(options).split()) for options in encodings]
+
+
 TARGETS = {
+    "icy": (icy_titles, icy_seeds),
+    "mpeg": (mpeg_frames, lambda: tones("-f mp3", "-f mp2 -ar 16000", "-f adts")),
+    "ogg": (ogg_pages, lambda: tones("-f ogg -c libvorbis", "-f opus", "-f oga -c flac")),
     "lists": (station_lists, lambda: [sample.encode() for sample in SAMPLES.values()]),
     "table": (table, lambda: [b'Title\na,b\n1.5,"x\ny"\n', b"sep=;\nA;B\n1.234,5 %;2\n"]),
     "history": (history, history_seeds),

@@ -19,6 +19,8 @@ MAX_LINE = 4_000_000
 HEAD_LINES = 100
 """The header must be among this many lines."""
 
+_SAMPLE_BYTES = 16_000
+_CELL = re.compile(rb'[^\r\n\t,;"<>=]+.?', re.DOTALL)
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 _FLAGS = dict.fromkeys(
     ("true", "t", "yes", "y", "1", "1.0", "1,0", "wahr", "vrai", "verdadero"), True
@@ -45,15 +47,25 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dic
 
 
 def open_text(file: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper:
-    """A file of any size as text. Its first stretch that is not ASCII tells the encoding."""
+    """A file of any size as text, in the encoding that chardet names for its non-ASCII parts.
+
+    Given the whole, it would see only the start, and take addresses and numbers for English.
+    """
     import chardet
 
-    encoding = None
-    while encoding is None and (block := file.read(1 << 16) + file.readline(1 << 16)):
-        if not block.isascii() or b"\0" in block:
-            encoding = chardet.detect(block)["encoding"] or "utf-8"
+    sample = context = b""
+    while len(sample) < _SAMPLE_BYTES and (block := file.read(1 << 16)):
+        if b"\0" in block:  # UTF-16 and UTF-32 cannot be taken apart bytewise.
+            context = context or block
+            break
+        if not block.isascii():
+            context = context or block
+            sample += b"".join(cell for cell in _CELL.findall(block) if not cell.isascii())
     file.seek(0)
-    return io.TextIOWrapper(file, encoding or "utf-8", errors="replace", newline="")
+    # Lone accents say too little by themselves, and are judged with the text around them.
+    telling = sample if re.search(rb"[\x80-\xff]{2}", sample) else context
+    encoding = chardet.detect(telling)["encoding"] or "utf-8"
+    return io.TextIOWrapper(file, encoding, errors="replace", newline="")
 
 
 def split_rows(

@@ -127,9 +127,19 @@ def test_schemes_are_respelled_and_names_are_one_printable_line():
     assert stations("HTTP://a.test/my live") == [("a.test/my live", "http://a.test/my%20live")]
 
 
-def test_an_accent_far_into_a_long_list():
-    found = stations(f"#EXTINF:-1,Plain\n{A}\n" * 10_000 + f"#EXTINF:-1,Café\n{B}")
-    assert (len(found), found[-1]) == (10_001, ("Café", B))
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Café", "utf-8"),
+        ("Radio Genève", "cp1252"),
+        ("Радио Русский Рок", "cp1251"),
+        ("Radio Łódź Muzyka", "cp1250"),
+        ("東京ジャズラジオ", "shift_jis"),
+    ],
+)
+def test_one_foreign_name_far_into_a_long_list(name, encoding):
+    text = f"#EXTINF:-1,Plain\n{A}\n" * 6000 + f"#EXTINF:-1,{name}\n{B}"
+    assert parse_list(text.encode(encoding)).stations[6000:] == (Station(name, (B,)),)
 
 
 @pytest.mark.parametrize(

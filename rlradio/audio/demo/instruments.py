@@ -81,7 +81,7 @@ class Drum:
 
 
 def _times(seconds: float) -> Samples:
-    return np.arange(256 * (int(seconds * RATE) // 256 + 1), dtype=np.float32) / RATE
+    return np.asarray(np.arange(int(seconds * RATE) + 1) / RATE, np.float32)
 
 
 def _falling(time: Samples, seconds: float) -> Samples:

@@ -10,6 +10,8 @@ import argparse
 import queue
 import subprocess
 import tempfile
+import time
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -78,7 +80,7 @@ def programme(songs, crossfades, random):
 
 
 def titled(audio, times):
-    edges = [0, *(round(time * BYTES_A_SECOND) for time in times), len(audio)]
+    edges = [0, *(round(at * BYTES_A_SECOND) for at in times), len(audio)]
     return [
         Song(audio[start:end], (end - start) / BYTES_A_SECOND, f"Artist - {number:03}")
         for number, (start, end) in enumerate(pairwise(edges))
@@ -112,6 +114,24 @@ def streamripper_cuts(url, folder, audio, options):
     return cuts
 
 
+def processor_share(stream):
+    """Of one core, over three songs and their cuts, at their real pace."""
+    ends = queue.Queue()
+
+    def note(event):  # On the receiver's own thread.
+        if isinstance(event, Ended):
+            ends.put((time.thread_time(), time.monotonic()))
+
+    with Station() as station, tempfile.TemporaryDirectory() as folder:
+        url = station.serve("/", replace(stream, speed=1, burst=SONG_SECONDS + 20))
+        receiver = StreamReceiver(model.Station("Test", (url,)), Path(folder), note, habits={})
+        first, *_, last = (np.array(ends.get()) for _ in range(4))
+        receiver.close()
+        receiver.join()
+    used, elapsed = last - first
+    return used / elapsed
+
+
 def report(name, cuts, changes, targets):
     found = np.array([cuts.get(number + 1, np.inf) for number in range(len(changes))])
     errors = np.abs(found - targets)
@@ -128,6 +148,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folders", nargs="+", type=Path, help="of music, searched in depth")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--cpu", action="store_true", help="also time it, for six minutes")
     arguments = parser.parse_args()
     random = np.random.default_rng(arguments.seed)
     paths = sorted(
@@ -156,6 +177,8 @@ def main():
                 else:
                     cuts = rlradio_cuts(url, Path(folder), len(changes))
             report(name, cuts, changes, targets)
+        if arguments.cpu:
+            print(f"  Receiving takes {processor_share(stream):.2%} of one core")
 
 
 if __name__ == "__main__":

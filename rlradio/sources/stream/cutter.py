@@ -82,7 +82,7 @@ class Cutter:
         at = self.tape.now
         if self.tape.format and frame.format != self.tape.format:
             self._change_format()
-        if self._prerolls.hear(frame, at):
+        if self._prerolls.hear(frame, at, self._label):
             self._drop_preroll(at)
         self.tape.append(frame)
         self._link_closed = frame.closes_link
@@ -139,7 +139,7 @@ class Cutter:
             return
         label = label or Label()
         piece = self._begin(label, self._resume_at, self._starts(label, self._resume_at))
-        if not label.exact and (piece.start > 0 or label.kind is Kind.BLANK):
+        if label.kind is Kind.BLANK or (piece.start > 0 and not label.exact):
             piece.open_until = piece.start + REACH_SECONDS
 
     def _starts(self, label: Label, at: float) -> bool:

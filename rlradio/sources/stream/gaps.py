@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from rlradio.sources.stream.sound import Floats, Sound, decibels
+from rlradio.audio.spectra import decibels
+from rlradio.sources.stream.sound import FLOOR_DB, Floats, Sound
 
 _GAP_DEPTH_DB = 32.0
 _GAP_CEILING_DB = -42.0
@@ -63,4 +64,4 @@ def usual_level(sound: Sound) -> float:
 
 def _smooth_levels(sound: Sound, hops: int) -> Floats:
     power = np.pad(10 ** (sound.levels / 10), hops // 2, mode="edge")
-    return decibels(sliding_window_view(power, hops).mean(axis=1))
+    return decibels(sliding_window_view(power, hops).mean(axis=1), FLOOR_DB)

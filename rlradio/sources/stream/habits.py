@@ -85,6 +85,10 @@ class Prerolls:
         self._earlier: list[str] = habits.get("openings", [])
         self._alike = [bytes.fromhex(opening) for opening in self._earlier]
         self._known = [bytes.fromhex(preroll) for preroll in habits.get("prerolls", [])]
+        self._last = self._alike[-1] if self._alike else None
+        self._last_titles = set(habits.get("opening_titles", []))
+        self._titles: set[str] = set()
+        self._label: Label | None = None
         self._heard = bytearray()
         self._saved_at = 0.0
 
@@ -94,12 +98,16 @@ class Prerolls:
         return bool(self._known)
 
     @property
-    def familiar(self) -> bool:
-        """All of the opening so far is as on an earlier connection."""
-        return bool(self._alike)
+    def repeated(self) -> bool:
+        """So far this connection is the last one over again, with no other title."""
+        return self._last in self._alike and self._titles <= self._last_titles
 
-    def hear(self, frame: Frame, at: float) -> bool:
+    def hear(self, frame: Frame, at: float, label: Label | None) -> bool:
         """Whether this frame, which starts at `at`, is the first after a preroll."""
+        titled = label is not None and label.kind is Kind.SONG
+        if label and titled and label is not self._label:
+            self._titles.add(digest(label.key))
+        self._label = label
         if at > OPENING_SECONDS:
             self._known = []
             return False
@@ -107,8 +115,9 @@ class Prerolls:
         was_known, comparable = self.playing, any(len(o) > index for o in self._alike)
         self._known = [known for known in self._known if known[index : index + 1] == bytes([mark])]
         self._alike = [o for o in self._alike if o[index : index + 1] == bytes([mark])]
-        long_enough = at >= _SHORTEST_PREROLL_SECONDS
-        found = comparable and not self._alike and long_enough and not was_known
+        # Titled audio that lasts like a track is one, however often it comes.
+        fits = at >= _SHORTEST_PREROLL_SECONDS and not (titled and at > TRACK_SECONDS - 1)
+        found = comparable and not self._alike and fits and not was_known
         if found:
             self.learn()
         self._heard.append(mark)
@@ -124,6 +133,7 @@ class Prerolls:
     def save(self) -> None:
         if self._heard:
             self._habits["openings"] = _with(self._earlier, self._heard.hex())
+            self._habits["opening_titles"] = sorted(self._titles)[:_KEPT_OPENINGS]
 
 
 def _with(kept: list[str], new: str) -> list[str]:

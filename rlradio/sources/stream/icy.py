@@ -14,8 +14,7 @@ def split_icy(
     The first block always gives a label, so that nobody waits for a title that is not coming.
     """
     audio_left = interval
-    block = b""
-    last: bytes | None = None
+    block = last = b""
     for chunk in chunks:
         at = 0
         while at < len(chunk):
@@ -31,10 +30,8 @@ def split_icy(
             at += len(part)
             if len(block) < size:
                 break
-            if last is None:
-                yield icy_label(block[1:], encoding) or Label()
-                last = block
-            elif size > 1 and block != last and (label := icy_label(block[1:], encoding)):
+            if block != last and (label := icy_label(block[1:], encoding)):
                 yield label
-                last = block
-            block, audio_left = b"", interval
+            elif not last:
+                yield Label()
+            last, block, audio_left = block, b"", interval

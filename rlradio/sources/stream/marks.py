@@ -15,6 +15,7 @@ TRACK_SECONDS = 30.0
 
 _REACH = REACH_SECONDS + SLACK_SECONDS
 _DOUBT_SECONDS = 60.0
+_HASTY_SECONDS = 2.5
 _COST_A_SECOND = 0.06
 _UNNAMED = (Kind.BLANK, Kind.SLOGAN)
 
@@ -47,7 +48,9 @@ class Marks:
 
     def add(self, label: Label, playing: Label, at: float | None = None) -> None:
         now = self._tape.now if at is None else at
-        if self.pending and not self.pending[-1].label.exact and now - self.pending[-1].at < 2.5:
+        last = self.pending[-1] if self.pending else None
+        hasty = last is not None and not last.label.exact and now - last.at < _HASTY_SECONDS
+        if hasty and label.kind not in _UNNAMED:
             now = self.pending.pop().at  # A station that clears its title before it sets the next.
         returns = label.kind is Kind.SONG and label.key == playing.key
         # What came between was no slogan if it was an ad, or if this title looks more like one.
@@ -61,7 +64,8 @@ class Marks:
             return
         now = self._tape.now if label.exact else now
         self.pending.append(Mark(label, now, now if label.exact else now + SLACK_SECONDS))
-        self.pending[0].due = min(self.pending[0].due, self.pending[-1].due)
+        first = self.pending[0]
+        first.due, first.boundaries = min(first.due, self.pending[-1].due), None
 
     def drop_since(self, time: float) -> None:
         self.pending = [mark for mark in self.pending if mark.at < time]
@@ -85,23 +89,25 @@ class Marks:
 
     def _must_wait(self, mark: Mark, playing: Label, start: float, whole: bool) -> bool:
         label, waited = mark.label, self._tape.now - mark.at
-        in_song = playing.kind is Kind.SONG
+        in_song, following = playing.kind is Kind.SONG, self._next_named()
         # A slogan, or a blank, may be shown over a song that has not ended.
         passing = in_song and label.kind in _UNNAMED
         if label.exact:
-            hold = TRACK_SECONDS if in_song and label.kind is Kind.SLOGAN else 0.0
-            hold = 0.0 if self._next_named() else hold
+            hold = TRACK_SECONDS if passing and label.key and not following else 0.0
         elif waited < _REACH:
             first_look = waited < 2 * SLACK_SECONDS and not passing
             if first_look and (gap := self._finder.sure_gap(mark.at, start)):
                 mark.boundaries = [gap]
                 return False
             hold = _REACH
+        elif following and waited < following.at - mark.at + _REACH < 2.5 * _REACH:
+            hold = following.at - mark.at + _REACH  # Two titles so close may claim the same gap.
         elif passing:
-            hold = 0.0 if self._next_named() else _DOUBT_SECONDS
+            hold = 0.0 if following else _DOUBT_SECONDS
         elif label.kind is Kind.SONG and in_song and whole and not self._in_reach(mark, start):
             # The music goes straight on, so this too may be a slogan, until it lasts like a song.
-            hold = _DOUBT_SECONDS if label.doubtful and len(self.pending) == 1 else TRACK_SECONDS
+            alone = label.doubtful and not following
+            hold = _DOUBT_SECONDS if alone else TRACK_SECONDS - SLACK_SECONDS
         else:
             hold = 0.0
         mark.due = mark.at + hold + 0.01

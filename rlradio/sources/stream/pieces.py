@@ -46,7 +46,7 @@ class Piece:
             outcome = Outcome.JUNK
         worth_hearing = outcome is not Outcome.JUNK and seconds >= PLAYABLE_SECONDS
         if self.spool and (self.began or worth_hearing):
-            self.spool.write_to(at)
+            self.spool.cut_at(at)
         return outcome
 
     def quiet_point(self, tape: Tape, *, urgent: bool) -> float | None:

@@ -189,7 +189,7 @@ class StreamReceiver:
                 sink.add_frame(event)
                 # A station that failed, and opens just as it did then, has not yet recovered.
                 if not announced and (
-                    not (prerolls.familiar and self._backoff.failures) or tape.now > JINGLE_SECONDS
+                    not (prerolls.repeated and self._backoff.failures) or tape.now > JINGLE_SECONDS
                 ):
                     announced = True
                     self._setting.report(Health(Condition.RECEIVING))
@@ -212,7 +212,7 @@ class StreamReceiver:
 def _repeating(sink: Cutter | Uncut, prerolls: Prerolls) -> bool:
     """Whether the connection has so far brought nothing that an earlier one did not."""
     brief = sink.tape.now < _LONGEST_LOOP_SECONDS
-    return isinstance(sink, Cutter) and prerolls.familiar and sink.songs <= 1 and brief
+    return isinstance(sink, Cutter) and prerolls.repeated and sink.songs <= 1 and brief
 
 
 def _cause(error: Exception) -> str:

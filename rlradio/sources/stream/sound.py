@@ -6,6 +6,7 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
+from rlradio.audio.spectra import decibels
 from rlradio.sources.stream.events import Format
 from rlradio.sources.stream.tape import Tape
 
@@ -48,18 +49,14 @@ def listen(tape: Tape, start: float, end: float) -> Sound | None:
         return None
     hop = round(rate * HOP_SECONDS)
     samples = np.concatenate(blocks)
+    np.clip(samples, -2, 2, out=samples)  # A damaged frame can decode to anything.
     # A decoder drops or mutes what it is given first, so times are counted back from the end.
     count = min(len(samples), round((end - max(start, tape.start + 0.06)) * rate)) // hop
     if count <= 0:
         return None
     hops = samples[-count * hop :].reshape(count, hop)
-    levels = decibels(np.einsum("ij,ij->i", hops, hops) / hop)
+    levels = decibels(np.einsum("ij,ij->i", hops, hops) / hop, FLOOR_DB)
     return Sound(hops, hop / rate, end - count * hop / rate, levels)
-
-
-def decibels(power: Floats) -> Floats:
-    levels: Floats = 10 * np.log10(np.fmax(power, np.float32(10 ** (FLOOR_DB / 10))))
-    return levels
 
 
 def _decode(format: Format, packets: list[bytes]) -> tuple[list[Floats], int]:

@@ -53,16 +53,20 @@ class Spool:
             self.recording.artist = label.artist if shown else ""
             self.recording.title = label.title if shown else ""
 
-    def write_to(self, end: float) -> None:
+    def cut_at(self, end: float) -> None:
         """Make the file hold the audio up to `end`, which may mean shrinking it."""
-        path = self.recording.path
         if end < self._written_to:
             dropped = len(self._tape.between(end, self._written_to))
             del self._sizes[len(self._sizes) - dropped :]
             self._publish(end)
-            with path.open("r+b") as file:
+            with self.recording.path.open("r+b") as file:
                 file.truncate(self._sizes[-1])
-        elif frames := self._tape.between(self._written_to, end):
+        else:
+            self.write_to(end)
+
+    def write_to(self, end: float) -> None:
+        path = self.recording.path
+        if frames := self._tape.between(self._written_to, end):
             parts = self._parts(frames)
             if not self.began:
                 path.parent.mkdir(parents=True, exist_ok=True)

@@ -45,7 +45,7 @@ def tune(
     if not head:
         raise RadioError("The station closed the connection without sending any audio.")
     body = chain([head], response.body)
-    if _is_binary(head):
+    if _is_binary(head) or ("icy-metaint" in response.headers and len(head) >= _SAMPLE_BYTES):
         name = title_text(response.headers.get("icy-name", "").encode("latin-1"), encoding)
         return Broadcast(name, _batches(response, head, _unhurried(body, stop), encoding))
     if _WEB_PAGE.search(head[:_SAMPLE_BYTES]):

@@ -1,6 +1,7 @@
 """A report as one HTML page that needs no other file and no network."""
 
 import base64
+import re
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -32,7 +33,7 @@ def render(report: Report) -> str:
     pairs, sessions = report.listened.pairs, report.sessions_by_channels
     return pages.get_template("page.html").render(
         report=report,
-        summary=summary(report),
+        summary=[re.sub(r"(?<= )-(?=\d)", "−", sentence) for sentence in summary(report)],
         order_sentence=order_sentence(report.order),
         pairs_chart=pairs and _address(charts.listener_by_listener(pairs, report.agents)),
         sessions_chart=sessions and _address(charts.sessions_by_channels(sessions)),

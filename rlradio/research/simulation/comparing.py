@@ -59,7 +59,11 @@ class Result:
 
 
 def line_up(
-    agents: Sequence[str], policy: dict[str, Any] | None, *, shared: bool, explore: float
+    agents: Sequence[str],
+    policy: dict[str, Any] | None,
+    *,
+    shared: bool = False,
+    explore: float = 0.0,
 ) -> dict[str, Setup]:
     """Each agent fresh, and again with whatever it can take from other listeners."""
     setups = []

@@ -1,0 +1,74 @@
+"""Simulated logs whose true values are known, for tests and benchmarks of the estimates."""
+
+from collections import deque
+from datetime import timedelta
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from rlradio.learning import make_agent
+from rlradio.model import Channel
+from rlradio.research.evaluation import replay
+from rlradio.research.report.listening import findings
+from rlradio.research.report.pooling import pool_of
+from rlradio.research.simulation.listener import Listener
+from rlradio.research.simulation.participants import Recruitment, Rehearsal
+from rlradio.research.simulation.playing import FIRST_DAY, Listening, Sitting, one_by_one
+from rlradio.research.simulation.population import Population
+from rlradio.research.study.protocol import parse_protocol
+
+CHANNELS = [Channel(letter, letter.upper()) for letter in "abcdefghi"]
+TWINS = """
+id = "twins"
+title = "The same agent twice"
+phases = {{ days = 12, pause_days = 7 }}
+agents = [{{ name = "{0}", label = "A" }}, {{ name = "{0}", label = "B" }}]
+"""
+
+
+class OpenBook(Listener):
+    """Notes what every track on the shelf was truly worth, at each play."""
+
+    def __init__(self, *args):
+        super().__init__(*args)
+        self.worth = deque()
+
+    def hear(self, track):
+        offers = self.offers(whole_shelf=False)
+        self.worth.append({each.candidate.title: self.expected_reward(each) for each in offers})
+        return super().hear(track)
+
+
+def simulated_log(setup, listeners, *, sessions=5, seed=0, kind=Listener, population=None):
+    """The plays, and the listeners by id."""
+    sittings = [Sitting(FIRST_DAY + timedelta(days=day), 20, setup) for day in range(sessions)]
+    everyone = [
+        Listening(
+            kind(population or Population(), CHANNELS, np.random.default_rng([seed, number])),
+            sittings,
+            [seed, number, 1],
+        )
+        for number in range(listeners)
+    ]
+    return list(one_by_one(everyone)), {each.id: each.listener for each in everyone}
+
+
+def replayed_with_truth(logger, agent, listeners, seed=0):
+    """A log replayed past `agent`, and what its choices in those situations were truly worth."""
+    plays, books = simulated_log(logger, listeners, seed=seed, kind=OpenBook)
+    replayed = list(replay(plays, partial(make_agent, agent, 0), channels_only=True))
+    worth = []
+    for each in replayed:
+        by_title = books[each.play.listener].worth.popleft()
+        worth.append(each.chances @ [by_title[track.title] for track in each.play.alternatives])
+    return replayed, float(np.mean(worth))
+
+
+def twin_study(agent, participants, plays, seed):
+    """The findings of a study whose two arms are the same agent."""
+    protocol = parse_protocol(TWINS.format(agent), Path("twins.toml"))
+    who = Recruitment(participants, participants, plays, Population(), seed=seed)
+    rehearsal = Rehearsal(protocol, CHANNELS, who)
+    heard = list(rehearsal.plays())
+    return findings(pool_of(heard, rehearsal.records()).sessions, ("A", "B"))

@@ -9,7 +9,7 @@ from itertools import chain
 
 from rlradio.errors import RadioError
 from rlradio.sources.http import Client, Response, read_all
-from rlradio.sources.stream.events import Event, Label
+from rlradio.sources.stream.events import Event, Kind, Label
 from rlradio.sources.stream.hls import MAX_PLAYLIST_BYTES, HlsStream
 from rlradio.sources.stream.icy import split_icy
 from rlradio.sources.stream.mpeg import MpegSplitter
@@ -88,8 +88,18 @@ def _batches(
     splitter = OggSplitter(encoding) if ogg else MpegSplitter(read_tags=not interval)
     if not interval and not ogg:
         yield [Label()]
+    # Ogg may have its titles in its own tags or in ICY blocks, and leaves the other empty.
+    icy_titles = False
     for part in split_icy(body, interval, encoding) if interval else body:
-        if isinstance(part, bytes):
+        if isinstance(part, Label):
+            icy_titles |= ogg and part != Label()
+            if icy_titles or not ogg:
+                yield [part]
+        elif icy_titles:
+            yield (event for event in splitter.feed(part) if not _is_blank(event))
+        else:
             yield splitter.feed(part)
-        elif part != Label() or not ogg:  # Beside Ogg's own tags, ICY titles are often left empty.
-            yield [part]
+
+
+def _is_blank(event: Event) -> bool:
+    return isinstance(event, Label) and event.kind is Kind.BLANK

@@ -68,12 +68,11 @@ class Icecast:
             self._process = subprocess.Popen([program, "-c", config], stdout=output, stderr=output)
         deadline = time.monotonic() + 30
         while self._process.poll() is None and time.monotonic() < deadline:
-            # It listens sooner, but crashes if a source comes before this thread has started.
-            log = self._folder / "error.log"
-            ready = log.exists() and "stats thread started" in log.read_text()
             time.sleep(0.05)
-            if ready:
-                return self
+            # It listens sooner, but crashes if a source comes before its statistics are kept.
+            with suppress(OSError):
+                if b"<listener_connections>" in self._admin("stats")[1]:
+                    return self
         said = (self._folder / "output").read_text()
         self.__exit__()
         raise RuntimeError(f"Icecast did not start: {said}")

@@ -17,7 +17,6 @@ SLACK_SECONDS = 1.5
 
 _AROUND_SECONDS = REACH_SECONDS + SLACK_SECONDS + 3
 _CROSSFADE_CONTEXT_SECONDS = 20.0
-_SURE_STRENGTH = 2.5
 _KEPT_LAGS = 7
 _STEADY_SECONDS = 0.75
 _STRAY_SECONDS = 3.0
@@ -38,7 +37,7 @@ class Finder:
         found = [gap for gap in (gaps(sound) if sound else []) if gap.since > start + 1]
         if len(found) != 1 or (gap := found[0]).at > self._tape.now - 0.1:
             return None
-        return gap if gap.strength >= _SURE_STRENGTH and gap.distance(at) <= SLACK_SECONDS else None
+        return gap if gap.sure and gap.distance(at) <= SLACK_SECONDS else None
 
     def boundaries(self, at: float, start: float) -> "list[Boundary]":
         """The gaps and splices from a little before the title on."""

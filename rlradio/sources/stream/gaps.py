@@ -1,6 +1,6 @@
 """The gaps and quiet points in a stretch of sound."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -10,8 +10,12 @@ from rlradio.sources.stream.sound import FLOOR_DB, Floats, Sound
 
 _GAP_DEPTH_DB = 32.0
 _GAP_CEILING_DB = -42.0
+_DIGITAL_DB = -80.0
+"""No rest within a recording is as quiet as this."""
 _GAP_SECONDS = 0.12
-_SURE_GAP_SECONDS = 0.4
+_LONG_GAP_SECONDS = 0.8
+_SURE = 2.3
+_MANY_GAPS = 5
 _ONSET_SECONDS = 0.015
 """Kept before a first note, which a decoder needs the frame before to play in full."""
 
@@ -23,7 +27,9 @@ class Boundary:
     since: float
     """Where the gap began."""
     strength: float
-    """From 1 for a splice to about 3 for a long and silent gap."""
+    """From 1 for a splice to about 4 for a long and silent gap."""
+    sure: bool = True
+    """False for what may as well be a rest in the music."""
 
     def distance(self, time: float) -> float:
         return max(self.since - time, time - self.at, 0.0)
@@ -33,7 +39,7 @@ def gaps(sound: Sound) -> list[Boundary]:
     """Stretches far quieter than the music around them. Longer and deeper ones are stronger."""
     levels = _smooth_levels(sound, 5)
     threshold = min(float(np.percentile(levels, 85)) - _GAP_DEPTH_DB, _GAP_CEILING_DB)
-    quiet = np.concatenate(([False], levels < max(threshold, -80.0), [False]))
+    quiet = np.concatenate(([False], levels < max(threshold, _DIGITAL_DB), [False]))
     found = []
     for first, last in np.flatnonzero(np.diff(quiet)).reshape(-1, 2):
         if (last - first) * sound.hop_seconds < _GAP_SECONDS:
@@ -42,13 +48,16 @@ def gaps(sound: Sound) -> list[Boundary]:
         floor = float(levels[first:last].min())
         lowest = first + np.flatnonzero(levels[first:last] <= max(floor + 6, -70.0))
         seconds = len(lowest) * sound.hop_seconds
-        depth = min(1.0, (threshold - floor) / 30) if floor > -80 else 1.0
-        strength = 0.6 + depth + min(1.0, seconds / (2 * _SURE_GAP_SECONDS)) * (0.5 + depth)
+        depth = min(1.0, (threshold - floor) / 30) if floor > _DIGITAL_DB else 1.4
+        strength = 0.6 + depth + min(1.0, seconds / _LONG_GAP_SECONDS) * (0.5 + depth)
         end = min(lowest[-1] + 3, len(levels))  # Smoothing showed the first note early.
         if strength >= 1:
             at = sound.time(end) - _ONSET_SECONDS
-            found.append(Boundary(at, sound.time(lowest[0]), strength))
-    return found
+            found.append(Boundary(at, sound.time(lowest[0]), strength, strength >= _SURE))
+    if len(found) < _MANY_GAPS:
+        return found
+    rest = 1.5 * float(np.median([gap.at - gap.since for gap in found]))
+    return [replace(gap, sure=gap.sure and gap.at - gap.since > rest) for gap in found]
 
 
 def quietest(sound: Sound) -> tuple[float, float]:

@@ -104,7 +104,7 @@ class Marks:
             hold = following.at - mark.at + _REACH  # Two titles so close may claim the same gap.
         elif passing:
             hold = 0.0 if following else _DOUBT_SECONDS
-        elif label.kind is Kind.SONG and in_song and whole and not self._in_reach(mark, start):
+        elif label.kind is Kind.SONG and in_song and whole and not self._sure(mark, start):
             # The music goes straight on, so this too may be a slogan, until it lasts like a song.
             alone = label.doubtful and not following
             hold = _DOUBT_SECONDS if alone else TRACK_SECONDS - SLACK_SECONDS
@@ -122,12 +122,12 @@ class Marks:
             return None
         following = self._next_named()
         apart = following.at - mark.at if following else float("inf")
-        if candidates := self._in_reach(mark, start):
-            return self._choose(mark, candidates, apart)
-        if kind in _UNNAMED and playing.kind is Kind.SONG:
+        if kind in _UNNAMED and playing.kind is Kind.SONG and not self._sure(mark, start):
             jingle = kind is Kind.SLOGAN and apart < TRACK_SECONDS
             if not jingle or self._interrupted == playing.key:
                 return None
+        if candidates := self._in_reach(mark, start):
+            return self._choose(mark, candidates, apart)
         if Kind.AD in (kind, playing.kind):
             return mark.at  # Servers splice ads in themselves, and know where.
         return self._finder.crossfade(mark.at, start, apart)
@@ -153,6 +153,9 @@ class Marks:
 
     def _next_named(self) -> Mark | None:
         return next((m for m in self.pending[1:] if m.label.kind not in _UNNAMED), None)
+
+    def _sure(self, mark: Mark, start: float) -> bool:
+        return any(boundary.sure for boundary in self._in_reach(mark, start))
 
     def _in_reach(self, mark: Mark, start: float) -> "list[Boundary]":
         if mark.boundaries is None:

@@ -83,4 +83,4 @@ def ends_quietly(tape: Tape) -> bool:
     from rlradio.sources.stream.sound import listen
 
     sound = listen(tape, tape.now - 10, tape.now)
-    return sound is not None and any(gap.at > tape.now - 0.2 for gap in gaps(sound))
+    return sound is not None and any(gap.sure and gap.at > tape.now - 0.2 for gap in gaps(sound))

@@ -1,5 +1,6 @@
 """Addresses, playlists, mirrors, failures and reconnecting."""
 
+import errno
 import shutil
 import socket
 import struct
@@ -7,6 +8,7 @@ import threading
 import time
 from dataclasses import replace
 from email.utils import formatdate
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -294,6 +296,23 @@ def test_a_deleted_folder_is_made_again(station, listen, quick_retries):
     listener.until(lambda it: it.begun)
     shutil.rmtree(listener.folder, ignore_errors=True)
     listener.until_trouble("deleted").until(lambda it: it.begun[-1].path.exists())
+
+
+def test_a_full_disk_is_a_trouble(station, listen, monkeypatch, quick_retries):
+    listener = listen(station.serve("/", Stream([track(0), track(1)], speed=30, then="loop")))
+    listener.until(lambda it: it.begun)
+    real_open = Path.open
+
+    def full(path, *arguments, **options):
+        if path.parent == listener.folder:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return real_open(path, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", full)
+        listener.until_trouble("No space left")
+        begun = len(listener.begun)
+    listener.until(lambda it: len(it.begun) > begun)
 
 
 def test_a_folder_that_cannot_be_written_is_a_trouble(listen, live, tmp_path, quick_retries):

@@ -90,6 +90,15 @@ def test_an_empty_title_until_the_end_does_not_split_a_song(hear, blank_at):
     assert [(r.title, round(r.seconds)) for r in heard.ended] == [("1", 31), ("B", 111), ("2", 31)]
 
 
+@pytest.mark.parametrize("between", ["Sunny 101 - Your Mix", ""])
+def test_the_rests_in_a_tune_are_not_taken_for_its_end(hear, between):
+    notes = [np.concatenate([tone(300 + 40 * (n % 7), 0.7), tone(0, 0.3)]) for n in range(70)]
+    titles = (0, "A - B"), (35, between), (55, "A - B")
+    parts = titled(encode(np.concatenate(notes)), 70, *titles)
+    heard = hear(Stream([songs()[1], *parts, tone_song(0, 1), songs()[2]], title_lag=-5))
+    assert [(r.title, round(r.seconds)) for r in heard.ended] == [("1", 31), ("B", 71), ("2", 31)]
+
+
 def test_a_long_act_is_one_track_that_plays_while_it_arrives(station, listen):
     minute = tone_song(300, 60, "Verdi - Act 1", rate=16000, kbps=16)
     before, after = (tone_song(500, 30, f"A - {n}", gap=1, rate=16000, kbps=16) for n in (0, 1))

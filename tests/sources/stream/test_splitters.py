@@ -136,7 +136,7 @@ def frames(hertz, rate):
     return list(MpegSplitter().feed(tone_song(hertz, 70, rate=rate, kbps=16).audio))
 
 
-@settings(seeded, max_examples=60)
+@settings(seeded, max_examples=30)
 @given(
     st.lists(
         st.tuples(

@@ -1,7 +1,6 @@
 """The paper's RLradio RL: tabular R-Learning, from the values that policy iteration found."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -24,6 +23,7 @@ from rlradio.learning.state import (
 )
 
 ALPHA, BETA, EPSILON = 0.3, 0.4, 0.1
+ROWS_CACHED = 256
 TIE = 1e-9
 """Values this close are equal but for rounding."""
 
@@ -37,11 +37,7 @@ class QTable:
         self.starts = {start.model.profile: start for start in starts}
         self.overall_reward = overall_reward
         self.learned: dict[State, dict[str, float]] = {}
-        self._starting_row = lru_cache(maxsize=1024)(self._work_out)
-
-    def _work_out(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
-        start = self.starts.get(state[0]) or unvisited(state[0])
-        return {channel: start.value(state[1], channel) for channel in channels}
+        self._rows: dict[tuple[State, tuple[str, ...]], dict[str, float]] = {}
 
     def starting_row(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
         """Not to be changed."""
@@ -50,7 +46,12 @@ class QTable:
             state = state[0], ()
         elif len(state[1]) == 2 and state[1] not in start.visited:
             state = state[0], (state[1][0], ("", -1))  # all such states have one row
-        return self._starting_row(state, channels)
+        if (row := self._rows.get((state, channels))) is None:
+            if len(self._rows) >= ROWS_CACHED:
+                self._rows.clear()
+            start = start or unvisited(state[0])
+            row = self._rows[state, channels] = {c: start.value(state[1], c) for c in channels}
+        return row
 
     def row(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
         row = dict(self.starting_row(state, channels))

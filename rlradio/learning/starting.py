@@ -70,11 +70,11 @@ class StartingValues:
         return total
 
 
-def unvisited(profile: Profile, by_level: Sequence[Chances] = SLIDER_PRIOR) -> StartingValues:
+def unvisited(profile: Profile) -> StartingValues:
     """With no log every state is alike, and policy iteration ends at the favourite channel."""
-    levels = {level for _, level in profile} or {0}
-    best = max(by_level[level][1] + 2 * by_level[level][2] for level in levels)
-    return StartingValues(ListeningModel(profile, by_level), {}, {}, best / (1 - GAMMA))
+    _, partly, mostly = SLIDER_PRIOR[max((level for _, level in profile), default=0)]
+    value = (partly + 2 * mostly) / (1 - GAMMA)
+    return StartingValues(ListeningModel(profile, SLIDER_PRIOR), {}, {}, value)
 
 
 def solve(model: ListeningModel, channels: Sequence[str]) -> StartingValues:

@@ -25,9 +25,9 @@ PARTS = (
 )
 """What can be switched off, to measure its worth."""
 FULL_HEARING_S = 360
-OPTIMISM = 0.25
-SLOPE = 0.2
-"""About what one unit of log-odds adds to the amount heard."""
+OPTIMISM = 0.35
+SLOPE = 0.25
+"""The most that one unit of log-odds adds to the amount heard."""
 TRACK_TILT = 4.0
 """Log-odds for a channel by its track's lift, which count even while nothing is skipped."""
 TERMS_OF = {
@@ -125,7 +125,8 @@ class Adaptive(Agent):
         owed = self.promise.owed(channels, shares, 1.0 if "mix" in self.without else self.freedom)
         weighted = SLOPE * self.belief.mean_weights()[:, None] * situations
         terms = {part: weighted[rows].sum(axis=0) for part, rows in TERMS_OF.items()}
-        terms |= {"taste": SLOPE * outlook.taste, "mood": SLOPE * outlook.mood, "track": lifts}
+        terms["taste"] = terms.pop("slider prior") + SLOPE * outlook.taste
+        terms |= {"mood": SLOPE * outlook.mood, "track": lifts}
         terms |= {"doubt": SLOPE * outlook.doubt, "habit": habit, "mix": owed}
         return outlook.hopeful + habit + owed, terms
 
@@ -169,10 +170,11 @@ class Adaptive(Agent):
         guess = self.tracks.guess(candidate)
         lift = guess.history_lift + guess.sound_lift
         situation = np.array(self._situation(channel, evening, lift))
-        surprise = heard - self.belief.learn(self.columns[channel], situation, heard, weight)
-        self.tracks.learn(candidate, guess, fraction, surprise + lift, weight)
+        expected = self.belief.learn(self.columns[channel], situation, heard, weight)
+        if_unknown = expected / (expected + (1 - expected) * math.exp(lift / SLOPE))
+        self.tracks.learn(candidate, guess, fraction, heard - if_unknown, weight)
 
-        state = evening.recent
+        state, surprise = evening.recent, heard - expected
         evening.record(channel, fraction, heard, weight * surprise)
         if "rlearning" not in self.without:
             self.habits.average.learn(self.habits, state, channel, surprise, evening.recent, weight)

@@ -57,15 +57,16 @@ class Temper:
     mood_spread: float
     mood_life: float
     mood_overnight: float
+    learns_weights: bool = True
 
 
-STEADY = Temper(0.55, 0.75, 2000, 0.4, 100, 0.1)
+STEADY = Temper(0.55, 0.9, 2000, 0.4, 100, 0.1)
 MOODY = Temper(0.35, 0.8, 500, 1.35, 55, 0.05)
-STRANGER = Temper(0.1, 0.1, 500, 1.8, 10, 0.5)
+STRANGER = Temper(0.1, 0.1, 500, 1.8, 10, 0.5, learns_weights=False)
 """Someone else is in the room, or a taste has turned: only the last few tracks count."""
 SWITCHING = 0.015
 """The chance at each verdict that the temper is drawn anew."""
-SWITCHING_OVERNIGHT = 0.1
+SWITCHING_OVERNIGHT = 0.05
 DRIFT_OVERNIGHT = 0.005
 LOGISTIC = math.pi / 8
 """Averaging a logistic over a Gaussian of variance v divides its log-odds by sqrt(1 + this v)."""
@@ -96,8 +97,9 @@ class Belief:
 
         used = np.array([term.part not in without for term in TERMS])
         self.weights = np.tile(used * (means or [t.mean for t in TERMS]), (len(tempers), 1))
-        self.prior = np.diag(used * [term.spread**2 for term in TERMS])
-        self.covariance = np.tile(self.prior, (len(tempers), 1, 1))
+        prior = np.diag(used * [term.spread**2 for term in TERMS])
+        self.prior = np.array([prior * temper.learns_weights for temper in tempers])
+        self.covariance = self.prior.copy()
 
         # Channels lie along the last axis. Column 0 stands for every channel not yet heard.
         self.links = np.zeros((len(tempers), 2, len(TERMS), 1))

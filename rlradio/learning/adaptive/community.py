@@ -30,8 +30,8 @@ def fit_community(verdicts: Iterable[Verdict]) -> Community:
     for own in by_listener.values():
         agent = _learned(own[:VERDICTS_USED])
         belief = agent.belief
-        moved += belief.mean_weights() - means
-        reach += np.eye(len(TERMS)) - np.tensordot(belief.trust, belief.covariance, 1) * precision
+        moved += belief.weights[0] - means
+        reach += np.eye(len(TERMS)) - belief.covariance[0] * precision
         for channel, column in agent.columns.items():
             taste, variance = belief.lasting(column, np.zeros(len(TERMS)))
             tastes[channel][0] += taste

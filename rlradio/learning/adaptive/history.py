@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from rlradio.learning.adaptive.memory import Memory, artist_key, faded, title_key
+from rlradio.learning.adaptive.memory import WHEN, Memory, artist_key, faded, title_key
 from rlradio.learning.adaptive.regression import Regression
 from rlradio.learning.agent import Candidate
 from rlradio.learning.drawing import Floats
@@ -23,8 +23,10 @@ PRIOR = (
     (0.15, 0.15),  # the artist in the long run
     (0.2, 0.15),  # the artist, while the title is little known
     (0.55, 0.15),  # the title
-    *[(0.0, 0.03)] * 5,  # how familiar they are, which can be good or bad
+    *[(0.0, 0.03)] * 8,  # how familiar and how recent they are, which can be good or bad
 )
+WORN_PLAYS = 30
+ARTIST_ECHO, TITLE_ECHO = 0.9, 0.97
 ARTIST_TERMS, TITLE_TERM = slice(0, 3), 3
 USUAL_STEP, CURRENT_STEP = 0.005, 0.25
 
@@ -45,6 +47,9 @@ def _terms(artist: Sequence[float] | Floats, title: Sequence[float] | Floats, no
             title_lately / (title_lately + TITLE_DOUBT),
             1 - unknown,
             title_plays / (title_plays + 0.1),
+            title_plays / (title_plays + WORN_PLAYS),
+            (plays > 0) * ARTIST_ECHO ** (now - artist[WHEN]),
+            (title_plays > 0) * TITLE_ECHO ** (now - title[WHEN]),
         ]
     )
 

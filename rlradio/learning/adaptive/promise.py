@@ -10,14 +10,16 @@ import numpy as np
 from rlradio.learning.agent import DEFAULT_FREEDOM
 from rlradio.learning.drawing import Floats
 
-TEMPERATURE = 0.008
+TEMPERATURE, CALM_TEMPERATURE = 0.006, 0.08
 """A channel expected to be heard this much longer has e times the odds."""
+CALM_FROM, CALM_AT = 12, 40
+"""Over these tracks in a row without a complaint, choosing eases back toward the sliders."""
 BY_SLIDERS = 0.005
 """The share of choices that follow the sliders whatever was learned."""
 CONTENT = 0.9
 """Hearing this much of a track is no complaint."""
 COMPLAINT_LIFE, COMPLAINT_HALF = 50, 0.3
-MIX_LIFE, MIX_PULL = 80, 0.08
+MIX_LIFE, MIX_PULL, CALM_MIX_PULL = 80, 0.05, 0.3
 FULL_MOVE = math.log(1.5)
 """A share that grows or shrinks by this factor is honoured in full."""
 MOVE_HELD, MOVE_KEPT = 1.5, 0.85
@@ -27,6 +29,7 @@ MOVE_HELD, MOVE_KEPT = 1.5, 0.85
 class Promise:
     complaint: float = 0.0
     """The music skipped lately, in tracks. With none there is nothing to improve on."""
+    content_for: int = 0
     verdicts: int = 0
     played: dict[str, tuple[int, float]] = field(default_factory=dict)
     """By channel: the verdict at which it last played, and its share of the plays then."""
@@ -44,6 +47,7 @@ class Promise:
             self.sliders, self.moved_at = sliders, self.verdicts
         self.complaint *= 1 - weight / COMPLAINT_LIFE
         self.complaint += max(0.0, 1 - heard / CONTENT)
+        self.content_for = self.content_for + 1 if heard >= CONTENT else 0
         share = self._share(channel)
         self.verdicts += 1
         self.played[channel] = self.verdicts, share + (1 - share) / MIX_LIFE
@@ -56,17 +60,22 @@ class Promise:
         """A bonus for channels that have played less than their sliders ask, and the reverse."""
         ratio = np.array([self._share(channel) for channel in channels]) / shares
         ratio += (1 - 1 / MIX_LIFE) ** self.verdicts  # before the first play the mix was kept
-        pull = MIX_PULL * min(1.0, max(0.0, 1 - freedom) / (1 - DEFAULT_FREEDOM))
+        pull = self._eased(MIX_PULL, CALM_MIX_PULL)
+        pull *= min(1.0, max(0.0, 1 - freedom) / (1 - DEFAULT_FREEDOM))
         bonus: Floats = -pull * np.log((1 + ratio) / 2)
         return bonus
 
     def sharpness(self) -> float:
-        return self.complaint / (self.complaint + COMPLAINT_HALF) / TEMPERATURE
+        need = self.complaint / (self.complaint + COMPLAINT_HALF)
+        return need / self._eased(TEMPERATURE, CALM_TEMPERATURE)
+
+    def _eased(self, usual: float, calm: float) -> float:
+        return float(np.interp(self.content_for, (CALM_FROM, CALM_AT), (usual, calm)))
 
     def moves(self, channels: Sequence[str], sliders: Mapping[str, float]) -> Floats:
         """From -1, just turned well down, to 1, just turned well up."""
         held = min(1.0, MOVE_HELD * MOVE_KEPT ** (self.verdicts - self.moved_at))
-        moves = held * np.array([self.moved.get(channel, 0.0) for channel in channels])
+        moves: Floats = held * np.array([self.moved.get(channel, 0.0) for channel in channels])
         if self.sliders and sliders != self.sliders:
             changes = np.log([sliders[c] / self.sliders.get(c, sliders[c] / 2) for c in channels])
             moves = np.clip(moves + changes / FULL_MOVE, -1, 1)

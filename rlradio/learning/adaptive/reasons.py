@@ -52,7 +52,7 @@ def _sentence(term: str, facts: Facts) -> str:
             return f"Trying {name}, to learn how it suits you."
         case "mix" if facts.owed:
             return f"{name} has played less than your mix asks."
-        case "slider prior":
+        case "taste" if facts.channel not in facts.tally:
             return facts.by_slider
         case "track":
             return facts.praise

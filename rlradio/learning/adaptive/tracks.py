@@ -129,7 +129,4 @@ class Tracks:
 def pick(indices: Sequence[int], lifts: Sequence[float]) -> int:
     """The oldest track that is not clearly worse than the best."""
     enough = max(map(lifts.__getitem__, indices)) - MARGIN
-    for index in indices:
-        if lifts[index] >= enough:
-            break
-    return index
+    return next(index for index in indices if lifts[index] >= enough)

@@ -1,0 +1,254 @@
+"""How `adaptive` chooses a channel."""
+
+import re
+
+import numpy as np
+import pytest
+
+from rlradio.errors import RadioError
+from rlradio.learning import Candidate
+from rlradio.learning.adaptive.agent import Adaptive
+from rlradio.learning.adaptive.belief import LOGISTIC, STEADY, TERMS, Belief
+from rlradio.learning.adaptive.reasons import NUMBERS
+from tests.support.learning import EVEN, SKIP, chances, hates, listen, started
+
+
+def hating_metal(agent=None):
+    agent = agent or started()
+    for _ in range(8):
+        agent.begin_session(EVEN)
+        for channel in ("blues", "metal", "opera", "opera", "metal", "blues"):
+            agent.observe(Candidate(channel), hates("metal")(channel))
+    agent.begin_session(EVEN)
+    return agent
+
+
+def test_the_belief_is_the_full_joint_posterior():
+    rng, belief, size = np.random.default_rng(0), Belief(), len(TERMS)
+    for _ in range(3):
+        belief.add_channel()
+    mean = np.array([term.mean for term in TERMS] + [0.0] * 6)
+    spreads = [term.spread for term in TERMS] + [STEADY.taste_spread, STEADY.mood_spread] * 3
+    kept = np.exp([0] * size + [-1 / STEADY.taste_life, -1 / STEADY.mood_life] * 3)
+    covariance = np.diag(np.square(spreads))
+    for _ in range(60):
+        channel, heard, situation = rng.integers(3), rng.random(), rng.normal(0, 0.5, size)
+        belief.learn(channel + 1, situation, heard, 1.0)
+        x = np.concatenate([situation, np.repeat(np.eye(3)[channel], 2)])
+        direction = covariance @ x
+        scale = np.sqrt(1 + LOGISTIC * x @ direction)
+        chance = 1 / (1 + np.exp(-x @ mean / scale))
+        mean = kept * (mean + direction * (heard - chance) / scale)
+        covariance -= np.outer(direction, direction) * chance * (1 - chance) / scale**2
+        covariance = np.outer(kept, kept) * covariance + np.diag((1 - kept**2) * np.square(spreads))
+    assert belief.weights[0] == pytest.approx(mean[:size], abs=1e-3)
+    for channel in range(3):
+        taste = size + 2 * channel
+        expected = mean[taste], covariance[taste, taste]
+        assert belief.lasting(channel + 1, np.zeros(size)) == pytest.approx(expected, abs=1e-3)
+
+
+def test_who_never_skips_gets_exactly_their_mix():
+    mix = {"blues": 0.75, "metal": 0.2, "opera": 0.05}
+    agent = started(sliders=mix)
+    listen(agent, lambda channel: 0.97, 150)
+    assert chances(agent) == pytest.approx(mix)
+
+
+def test_one_early_skip_does_not_cost_the_mix():
+    agent = started(sliders={"blues": 0.5, "metal": 0.3, "opera": 0.2})
+    agent.observe(Candidate("metal"), SKIP)
+    played = listen(agent, hates(), 400)
+    assert {c: played.count(c) / 400 for c in EVEN} == pytest.approx(agent.sliders, abs=0.1)
+
+
+def test_freedom_runs_from_the_sliders_to_what_was_learned():
+    agent, metal = hating_metal(), []
+    for agent.freedom in (0, 0.2, 0.5, 0.7, 1):
+        metal.append(chances(agent)["metal"])
+    assert metal[0] == pytest.approx(1 / 3, abs=1e-12)
+    assert metal[0] > metal[1] > metal[2] > metal[3]
+    assert 0 < metal[4] < 0.01
+
+
+@pytest.mark.parametrize("move", ["set_sliders", "begin_session"])
+def test_a_raised_slider_is_felt_at_once_and_for_a_while(move):
+    agent = hating_metal()
+    getattr(agent, move)({"blues": 0.1, "metal": 0.8, "opera": 0.1})
+    assert chances(agent)["metal"] >= 0.79
+    agent.observe(Candidate("metal"), SKIP)
+    agent.set_sliders({"blues": 0.11, "metal": 0.79, "opera": 0.1})
+    assert chances(agent)["metal"] > 0.6
+    assert "metal" not in listen(agent, hates("metal"), 40, session=0)[-10:]
+
+
+def test_a_lowered_slider_is_felt_at_once():
+    agent = started()
+    listen(agent, hates("metal", "opera"), 100)
+    agent.set_sliders({"blues": 0.1, "metal": 0.45, "opera": 0.45})
+    assert chances(agent)["blues"] < 0.15
+
+
+def test_raising_a_favourite_does_not_lower_it():
+    agent = started()
+    listen(agent, hates("metal", "opera"), 100)
+    before = chances(agent)["blues"]
+    agent.set_sliders({"blues": 0.6, "metal": 0.2, "opera": 0.2})
+    assert chances(agent)["blues"] >= before
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_change_of_taste_is_followed_within_a_few_tracks(seed):
+    agent = started(seed=seed)
+    listen(agent, hates("metal", "opera"), 410)
+    assert listen(agent, hates("blues", "opera"), 12, session=0)[6:].count("metal") >= 5
+
+
+def test_a_mood_passes_and_a_taste_lasts():
+    agent = hating_metal()
+    for channel in ("blues", "opera") * 3:
+        agent.observe(Candidate(channel), hates("blues")(channel))
+    assert chances(agent)["blues"] < 0.05
+    agent.begin_session(EVEN)
+    assert chances(agent, ["blues", "metal"])["blues"] > 0.95
+
+
+@pytest.mark.parametrize("wants_runs", [True, False])
+def test_the_wish_to_stay_or_to_move_on_is_learned(wants_runs):
+    agent, rng, last = started(), np.random.default_rng(0), None
+    for _ in range(120):
+        channel = str(rng.choice(list(EVEN)))
+        agent.observe(Candidate(channel), 1.0 if (channel == last) == wants_runs else 0.3)
+        last = channel
+    assert (chances(agent)[last] > 0.5) == wants_runs
+
+
+def test_r_learning_finds_which_channel_follows_which():
+    follows = {"blues": "metal", "metal": "opera", "opera": "blues"}
+
+    def right_steps(agent):
+        agent.begin_session(EVEN)
+        played = ["blues"]
+
+        def hears(channel):
+            played.append(channel)
+            return 1.0 if follows[played[-2]] == channel else SKIP
+
+        rng = np.random.default_rng(0)
+        for _ in range(400):
+            channel = str(rng.choice(list(EVEN)))
+            agent.observe(Candidate(channel), hears(channel))
+        right = 0.0
+        for channel in follows:
+            agent.begin_session(EVEN)
+            agent.observe(Candidate(channel), 1.0)
+            right += chances(agent)[follows[channel]] / 3
+        return right
+
+    assert right_steps(Adaptive(0)) > 0.95 > 0.7 > right_steps(Adaptive(0, without=["rlearning"]))
+
+
+def test_skips_in_a_streak_count_for_less():
+    def loss(order):
+        agent = started(sliders=dict.fromkeys("abcxyz", 1))
+        before = agent.appeal()
+        for channel in order:
+            agent.observe(Candidate(channel), hates(*"abc")(channel))
+        return sum(before[c].mean - agent.appeal()[c].mean for c in "abc")
+
+    assert loss("xyzabcabcxyz") < 0.7 * loss("xaybzcxaybzc")
+
+
+def test_the_exact_amount_heard_counts():
+    agent = started(sliders={"blues": 1, "metal": 1})
+    for _ in range(10):
+        agent.observe(Candidate("blues"), 0.55)
+        agent.observe(Candidate("metal"), 0.2)
+    assert agent.appeal()["blues"].mean > agent.appeal()["metal"].mean + 0.1
+
+
+def test_six_minutes_of_an_opera_is_a_full_hearing():
+    long, whole = started(), started()
+    long.observe(Candidate("opera"), 0.1, seconds=360)
+    whole.observe(Candidate("opera"), 1.0, seconds=200)
+    assert long.appeal() == whole.appeal()
+    assert chances(long) == pytest.approx(EVEN)
+
+
+def test_a_night_left_playing_cannot_rewrite_a_taste():
+    empty, present = hating_metal(), hating_metal()
+    before = empty.appeal()["metal"].mean
+    for channel in ("metal", "metal", "blues", "metal", "opera") * 30:
+        empty.observe(Candidate(channel), 1.0)
+        present.observe(Candidate(channel), 1.0, interacted=True)
+    empty.begin_session(EVEN)
+    assert chances(empty)["metal"] < 0.02
+    assert empty.appeal()["metal"].mean < before + 0.15
+    assert present.appeal()["metal"].mean > before + 0.3
+
+
+def test_an_untried_channel_gets_the_benefit_of_the_doubt():
+    def chance(agent):
+        agent.begin_session({"known": 1, "new": 1})
+        for number in range(30):
+            agent.begin_session(agent.sliders)
+            agent.observe(Candidate("known"), 1.0 if number % 3 else SKIP)
+        agent.begin_session(agent.sliders)
+        return chances(agent)["new"]
+
+    assert chance(Adaptive(0, without=["mix"])) > chance(Adaptive(0, without=["mix", "doubt"]))
+
+
+def test_channels_come_and_go_without_loss():
+    agent = hating_metal()
+    before = agent.appeal()
+    agent.begin_session({"blues": 1, "polka": 1})
+    agent.begin_session(EVEN | {f"off {n}": 0 for n in range(500)})
+    assert agent.appeal() == before
+
+
+def test_appeal_narrows_with_evidence():
+    fresh, known = started().appeal()["metal"], hating_metal().appeal()["metal"]
+    assert 0 < known.low < known.mean < known.high < fresh.mean < fresh.high < 1
+    assert known.high - known.low < fresh.high - fresh.low
+
+
+def test_an_unknown_part_is_refused():
+    with pytest.raises(RadioError, match="no part"):
+        Adaptive(without=["moods"])
+
+
+def test_every_reason_is_true():
+    rng, agent, kinds = np.random.default_rng(2), started(), set()
+    shelf, ever = [Candidate(c, channel_name=c.title()) for c in EVEN], []
+    for _ in range(40):
+        agent.begin_session(EVEN)
+        mood, tonight = dict(zip(EVEN, rng.uniform(0.2, 1, 3), strict=True)), []
+        for _ in range(15):
+            choice = agent.choose(shelf)
+            channel, reason = shelf[choice.index].channel, choice.reason
+            assert channel.title() in reason
+            if found := re.search(r"heard the last (\w+) to the end", reason):
+                run = NUMBERS.index(found[1]) if found[1].isalpha() else int(found[1])
+                assert tonight[-run:] == [(channel, 1.0)] * run
+                kinds.add("stay")
+            elif found := re.search(r"skipped the last one on (\w+)", reason):
+                assert tonight[-1] == (found[1].lower(), SKIP)
+                kinds.add("leave")
+            elif found := re.search(r"(?:change|step) from (\w+)", reason):
+                assert tonight[-1][0] == found[1].lower() != channel
+                kinds.add("change")
+            elif found := re.search(r"(\d+) of its (\d+) tracks( this session)?", reason):
+                heard = [f for c, f in (tonight if found[3] else ever) if c == channel]
+                assert (heard.count(1.0), len(heard)) == (int(found[1]), int(found[2]))
+                kinds.add("mood" if found[3] else "taste")
+            if rng.random() < 0.05:
+                agent.pass_over()
+                tonight.append(("no verdict", 0.5))
+                continue
+            bored = 0.3 * ([c for c, _ in tonight[-3:]] == [channel] * 3)
+            fraction = 1.0 if rng.random() < mood[channel] - bored else SKIP
+            agent.observe(shelf[choice.index], fraction)
+            tonight.append((channel, fraction))
+            ever.append((channel, fraction))
+    assert kinds == {"stay", "leave", "change", "mood", "taste"}

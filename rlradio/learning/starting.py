@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from rlradio.errors import RadioError
 from rlradio.learning.drawing import Floats
 from rlradio.learning.state import LISTEN_LEVELS, Profile, Recent, advance
 
@@ -22,6 +23,8 @@ SLIDER_PRIOR = ((0.35, 0.10, 0.55), (0.30, 0.10, 0.60), (0.25, 0.10, 0.65), (0.2
 """Chances of each listen level by preference level, assumed where no log says otherwise."""
 OVERALL_REWARD = 1.3
 """Assumed without a log: what the slider prior expects of a channel at a fair level."""
+PAIRS_LIMIT = 10_000_000
+"""Visited states times channels, under one profile. Solving takes about 150 bytes for each."""
 
 Chances = Sequence[float]
 
@@ -79,6 +82,11 @@ def unvisited(profile: Profile) -> StartingValues:
 
 def solve(model: ListeningModel, channels: Sequence[str]) -> StartingValues:
     visited = list(model.counts)
+    if len(visited) * len(channels) > PAIRS_LIMIT:
+        raise RadioError(
+            f"The logs visit {len(visited):,} states over {len(channels):,} channels under one "
+            f"profile, and at most {PAIRS_LIMIT:,} pairs can be solved. Train on fewer plays."
+        )
     lasts = list(dict.fromkeys(recent[1:] for recent in visited if recent[1:]))
     column = {channel: index for index, channel in enumerate(channels)}
     own_row = {recent: row for row, recent in enumerate(visited)}

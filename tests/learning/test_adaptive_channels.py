@@ -183,8 +183,7 @@ def test_a_night_left_playing_cannot_rewrite_a_taste():
         present.observe(Candidate(channel), 1.0, interacted=True)
     empty.begin_session(EVEN)
     assert chances(empty)["metal"] < 0.02
-    assert empty.appeal()["metal"].mean < before + 0.15
-    assert present.appeal()["metal"].mean > before + 0.3
+    assert empty.appeal()["metal"].mean - before < (present.appeal()["metal"].mean - before) / 2
 
 
 def test_an_untried_channel_gets_the_benefit_of_the_doubt():

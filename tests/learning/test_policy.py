@@ -123,6 +123,13 @@ def test_states_visited_and_best_actions_changed():
     assert table_changes(plays, shared=False).share_changed == pytest.approx(1 / 3)
 
 
+def test_a_table_too_large_to_solve_is_refused():
+    channels = [str(number) for number in range(4000)]
+    counts = {((channel, 0),): {} for channel in channels}
+    with pytest.raises(RadioError, match="fewer plays"):
+        solve(ListeningModel((), [], {}, counts), channels)
+
+
 def test_no_verdicts_make_no_policy():
     with pytest.raises(RadioError, match="nothing to learn"):
         fit_policy([play(0, "blues", 0.5, reward=None)])

@@ -1,0 +1,84 @@
+"""The channels' names, and how much each was really played, kept at hand for the window."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from rlradio.gui.link import Latest, Link
+from rlradio.model import fold, shares
+from rlradio.store import Store
+from rlradio.store.history import Total
+
+RECENT_WEEKS = 4
+ENOUGH_PLAYS = 10
+"""The played mix of fewer is mostly chance."""
+
+
+class Entry(NamedTuple):
+    """All that is kept of each channel, since there may be 50,000."""
+
+    id: str
+    name: str
+    colour: int
+    folded: str
+
+
+class Catalogue(QObject):
+    changed = Signal()
+    played_changed = Signal()
+
+    def __init__(self, link: Link, parent: QObject) -> None:
+        super().__init__(parent)
+        self._link, self._names, self._totals = link, Latest(link), Latest(link)
+        self.played: dict[str, float] = {}
+        # The channels in play are known at once, so the first paint need not wait for the rest.
+        self.entries = {
+            id_: Entry(id_, each.channel.name, each.channel.colour, fold(each.channel.name))
+            for id_, each in link.status.channels.items()
+        }
+        link.changed.connect(self._follow)
+        self._follow()
+
+    def matching(self, text: str) -> Sequence[Entry]:
+        found = list(self.entries.values())
+        for word in fold(text).split():
+            found = [entry for entry in found if word in entry.folded]
+        return found
+
+    def _follow(self) -> None:
+        status = self._link.status
+        hidden = status.guest or status.rules.blind
+
+        def played(store: Store) -> dict[str, float]:
+            return {} if hidden else played_mix(totals(store, status.listener.id, RECENT_WEEKS))
+
+        self._names.want(self._link.setup_key, _entries, self._take_entries)
+        self._totals.want(self._link.log_key, played, self._take_played)
+
+    def _take_entries(self, entries: dict[str, Entry]) -> None:
+        self.entries = entries
+        self.changed.emit()
+
+    def _take_played(self, played: dict[str, float]) -> None:
+        self.played = played
+        self.played_changed.emit()
+
+
+def totals(store: Store, listener: str, weeks: int) -> list[Total]:
+    return store.history.totals(
+        listener, datetime.now().astimezone().date() - timedelta(weeks=weeks)
+    )
+
+
+def played_mix(some: Iterable[Total]) -> dict[str, float]:
+    plays = Counter[str]()
+    for total in some:
+        plays[total.channel] += total.plays
+    return shares(plays) if plays.total() >= ENOUGH_PLAYS else {}
+
+
+def _entries(store: Store) -> dict[str, Entry]:
+    return {c.id: Entry(c.id, c.name, c.colour, fold(c.name)) for c in store.channels.all()}

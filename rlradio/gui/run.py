@@ -1,0 +1,41 @@
+"""The face of plain `rlradio`: open the window, and keep it until the radio ends."""
+
+import logging
+import sys
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from rlradio.app.program import Program
+from rlradio.gui import metered
+from rlradio.gui.theme import ARTWORK
+from rlradio.gui.window import MainWindow
+
+log = logging.getLogger(__name__)
+
+
+def run(program: Program) -> None:
+    application = QApplication(["rlradio"])
+    application.setApplicationName("rlradio")
+    application.setApplicationDisplayName("RLradio")
+    application.setDesktopFileName("rlradio")
+    application.setWindowIcon(QIcon(str(ARTWORK / "icon.svg")))
+    sys.excepthook = lambda *fault: log.error("The window failed", exc_info=fault)
+    window = MainWindow(program)
+    window.show()
+    connect_when_told(program, window)
+    metered.run_until_ended(program, application)
+    window.link.close()
+
+
+def connect_when_told(program: Program, window: MainWindow) -> None:
+    """On a first run, no station is contacted until the notice about downloads is on screen."""
+
+    def connect() -> None:
+        window.link.post(lambda: metered.report_metering(program))
+
+    if program.status.settings.welcomed or program.workspace.is_demo:
+        connect()
+    else:
+        window.notices.welcome.painted.connect(connect, Qt.ConnectionType.SingleShotConnection)

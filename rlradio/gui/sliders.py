@@ -1,0 +1,114 @@
+"""Sliders that jump to where they are clicked, and the track's progress."""
+
+from PySide6.QtCore import QRectF, QSignalBlocker, QSize, Qt
+from PySide6.QtGui import QFocusEvent, QMouseEvent, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QSlider
+
+from rlradio.gui.drawing import LEFT, RIGHT, draw_box, draw_dot, draw_text, painter_on
+from rlradio.gui.theme import colours, faded, font
+from rlradio.gui.words import clock
+
+
+class Slider(QSlider):
+    """`valueChanged` always means the listener; the radio's own changes go by `show_value`."""
+
+    inset = 10
+    curve = 1.0
+    """Above 1, small values get more of the length."""
+
+    def __init__(self, name: str, maximum: int = 100, step: int = 5) -> None:
+        super().__init__(Qt.Orientation.Horizontal)
+        self._colour: int | None = None
+        self._marker: float | None = None
+        self._by_keyboard = False
+        self.setAccessibleName(name)
+        self.setRange(0, maximum)
+        self.setSingleStep(step)
+        self.setPageStep(max(maximum // 10, step))
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+
+    def show_value(self, value: int) -> None:
+        if value != self.value() and not self.isSliderDown():
+            with QSignalBlocker(self):
+                self.setValue(value)
+
+    def decorate(self, colour: int | None, marker: float | None = None) -> None:
+        if (colour, marker) != (self._colour, self._marker):
+            self._colour, self._marker = colour, marker
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(110, 20)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(2 * self.inset + 40, 20)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._by_keyboard = event.reason() is not Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() is Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            # Taking hold of the handle must not move it.
+            if abs(event.position().x() - self.place(self.value())) > 7:
+                self.mouseMoveEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            along = (event.position().x() - self.inset) / (self.width() - 2 * self.inset)
+            self.setSliderPosition(round(max(along, 0) ** self.curve * self.maximum()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # The wheel scrolls what the slider is in.
+
+    def place(self, value: float) -> float:
+        along: float = min(value / max(self.maximum(), 1), 1) ** (1 / self.curve)
+        return self.inset + along * (self.width() - 2 * self.inset)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        c, middle, x = colours(), self.height() / 2, self.place(self.sliderPosition())
+        colour = c.channel(self._colour)
+        groove = QRectF(self.inset, middle - 2.5, self.width() - 2 * self.inset, 5)
+        with painter_on(self) as painter:
+            draw_box(painter, groove, faded(c.text, 0.1))
+            groove.setRight(x)
+            draw_box(painter, groove, colour)
+            if self.hasFocus() and self._by_keyboard:
+                draw_dot(painter, x, middle, 10, c.text)
+                draw_dot(painter, x, middle, 8.2, c.card)
+            if self.isEnabled():
+                at_rest = self.sliderPosition() == 0 and self.curve > 1
+                draw_dot(painter, x, middle, 5 if at_rest else 6.5, c.muted if at_rest else colour)
+            if self._marker is not None:
+                mark = QRectF(self.place(self._marker) - 1, middle - 7, 2, 14)
+                draw_box(painter, mark, faded(c.text, 0.75))
+
+
+class SeekBar(Slider):
+    """In seconds. It paints its own times, so that a tick repaints nothing else."""
+
+    def __init__(self) -> None:
+        super().__init__("Position in the track")
+        self._end = ""
+        self.setFont(font(0.92))
+        self.setTracking(False)
+        self.setPageStep(30)
+
+    def show_length(self, seconds: int, end: str) -> None:
+        if (seconds, end) != (self.maximum(), self._end):
+            self._end = end
+            self.inset = self.fontMetrics().horizontalAdvance(clock(max(seconds, 600))) + 10
+            with QSignalBlocker(self):
+                self.setMaximum(seconds)
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        with painter_on(self) as painter:
+            for text, side in ((clock(self.sliderPosition()), LEFT), (self._end, RIGHT)):
+                draw_text(painter, QRectF(self.rect()), text, colours().muted, side)

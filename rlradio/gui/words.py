@@ -1,0 +1,51 @@
+"""How numbers and names are put, and how outside text is kept from being read as markup."""
+
+import html
+import re
+
+MAX_SHOWN = 400
+# Controls, and the marks that would reverse the text around them.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
+
+
+def one_line(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text[:MAX_SHOWN])
+
+
+def shortened(text: str, length: int = 48) -> str:
+    text = one_line(text)
+    return text if len(text) <= length else f"{text[: length - 1]}…"
+
+
+def for_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so it is always given HTML."""
+    wrapping = "pre" if len(text) < 70 else "pre-wrap"
+    return text and f'<p style="white-space:{wrapping}">{html.escape(text[:2000])}</p>'
+
+
+def for_menu(text: str) -> str:
+    return shortened(text, 64).replace("&", "&&")
+
+
+def for_tray(text: str) -> str:
+    """Some trays read markup and some do not, so leave nothing that could be any."""
+    return re.sub(r"&(?=\S)", "&\u200b", shortened(text, 120)).translate({60: "‹", 62: "›"})
+
+
+def track_name(artist: str, title: str) -> str:
+    return " – ".join(filter(None, (artist, title)))
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def clock(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    return (
+        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes > 59 else f"{minutes}:{rest:02}"
+    )
+
+
+def percent(share: float) -> str:
+    return "<1%" if 0 < share < 0.005 else f"{share:.0%}"

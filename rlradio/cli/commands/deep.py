@@ -107,7 +107,7 @@ def _target(args: argparse.Namespace) -> Path | None:
     if args.features and args.out.resolve() == own.deep_model.resolve():
         raise RadioError(f"{args.out} is the player's model, and it cannot use MSSD's features.")
     _check_folder(args.out)
-    if args.out.exists() and args.out.suffix != ".npz" and args.out.stat().st_size:
+    if args.out.exists() and args.out.stat().st_size:
         try:
             load_model(args.out)
         except RadioError:

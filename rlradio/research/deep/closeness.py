@@ -13,7 +13,7 @@ REMEMBERED, ASKED = 6_000, 20_000
 
 
 def closeness_steps(options: Options) -> int:
-    return max(1, options.steps // 8)
+    return max(1, options.steps // 20)
 
 
 def learn_closeness(
@@ -39,7 +39,7 @@ def learn_closeness(
         questions[:checks],
         steps=closeness_steps(options),
         batch=64,
-        rate=0.02,
+        rate=0.01,
         rng=np.random.default_rng(options.seed),
         progress=progress,
     )["closeness"]

@@ -25,6 +25,7 @@ SKIP_WEIGHT = 0.3
 """Of the cross-entropy, beside the squared error as a share of the features' variance."""
 EARLIER_SLOTS = 0.2
 """How much a slot before the latest window counts, with history from the session's start."""
+BLENDS = 30_000
 FEWEST_WINDOWS, MOST_WINDOWS, MOST_CHECKS = 20_000, 100_000, 2_000
 
 
@@ -33,7 +34,11 @@ def train_compressors(sessions: Sessions, options: Options, progress: Progress) 
     learn, check = sessions.split(options.seed, 0.1)
     variance = max(float(learn.features.var(0).mean()), 1e-6)
     descend = partial(fit, steps=options.steps, batch=128, rate=3e-3, rng=rng, progress=progress)
-    some_tracks = rng.permutation(check.features)[:MOST_CHECKS]
+    # Sessions share tracks, so the tracks that check the track compressor are set apart too.
+    apart = min(len(sessions.features) // 10, MOST_CHECKS)
+    shuffled = rng.permutation(sessions.features)
+    real, unseen = shuffled[apart:], shuffled[: apart or 1]
+    tracks = np.concatenate([real, _blends(rng, real)]), unseen
 
     def track_loss(own: Weights, features: Array) -> Array:
         back = nets.decode_track(own, nets.encode_track(own, features))
@@ -52,14 +57,14 @@ def train_compressors(sessions: Sessions, options: Options, progress: Progress) 
         losses = mixed_loss(nets.decode_time(joined, nets.encode_time(joined, history)), history)
         return (losses * counts).sum() / counts.sum()
 
-    weights = descend(track_loss, _new_track(rng, learn.features), learn.features, some_tracks)
+    weights = descend(track_loss, _new_track(rng, real), *tracks)
     low, high = np.percentile(nets.encode_track(weights, sessions.features), [1, 99], axis=0)
     weights["box"] = _floats((high + low) / 2, (high - low) / 2)
     slots = np.arange(LENGTH if options.whole_history else WINDOW)
     weights["slots"] = _floats(np.where(slots < WINDOW, 1, EARLIER_SLOTS))
     if options.combinational:
-        plays = [slot(f, rng.random(len(f)) < 0.5) for f in (learn.features, some_tracks)]
-        weights |= descend(play_loss, _new_play(rng, learn.features), *plays)
+        plays = [slot(f, rng.random(len(f)) < 0.5) for f in tracks]
+        weights |= descend(play_loss, _new_play(rng, real), *plays)
     windows = [
         part.histories(*part.moments(), len(slots))
         for part in (
@@ -97,6 +102,14 @@ def reconstruction(weights: Weights, sessions: Sessions) -> dict[str, float]:
 def centres(points: Array, count: int, seed: int) -> Array:
     """Of up to `count` clusters."""
     return kmeans(points, min(count, len(points)), iter=3, seed=seed)[0]
+
+
+def _blends(rng: np.random.Generator, features: Array) -> Array:
+    """Points between real tracks, a little blurred. New music falls there, where a compressor
+    of the real tracks alone can do worse than a linear one."""
+    near, far = rng.choice(features, (2, BLENDS))
+    blur = 0.15 * features.std(0) * rng.normal(size=near.shape)
+    return (near + rng.uniform(0, 0.5, (BLENDS, 1)) * (far - near) + blur).astype(np.float32)
 
 
 def _varied(rng: np.random.Generator, windows: Array, features: Array) -> Array:

@@ -29,7 +29,8 @@ RESTRAINT = 0.02
 """A cost on the actor's output before tanh, which would otherwise stick in a corner of the box."""
 ROUND = 50
 """Episodes between two returns to Python."""
-RANDOM_EPISODES = 20
+FADE = 0.85
+"""The share of the exploration noise that is gone by the end."""
 
 
 class Learner(NamedTuple):
@@ -67,8 +68,8 @@ def train_ddpg(environment: Environment, options: Options) -> Iterator[Round]:
     for done in range(0, options.episodes, ROUND):
         size = min(ROUND, options.episodes - done)
         shape = ROUND, STEPS
-        noise = rng.normal(0, options.noise, (*shape, CODE))
-        noise[: max(0, RANDOM_EPISODES - done)] *= 2
+        # Noise makes every track differ from the last. Only as it fades must the actor do that.
+        noise = rng.normal(0, options.noise * (1 - FADE * done / options.episodes), (*shape, CODE))
         draws = [noise, rng.random(shape), rng.random((*shape, options.batch))]
         starts = rng.integers(len(environment.opening_tracks), size=(ROUND, 1))
         floats = [draw.astype(np.float32) for draw in draws]

@@ -7,10 +7,21 @@ import numpy as np
 from rlradio.research.deep import networks as nets
 from rlradio.research.deep.neighbours import Neighbours, Points
 from rlradio.research.deep.networks import Layers, Weights
-from rlradio.research.deep.sessions import LENGTH, SOUND, WINDOW, Array, Sessions, remember
+from rlradio.research.deep.sessions import (
+    HEARD,
+    LENGTH,
+    SOUND,
+    USED,
+    WINDOW,
+    Array,
+    Sessions,
+    remember,
+)
 
 DIVERSE = 0.4
 """Standard deviations of the codes by which a track must differ from the last."""
+LIKENESS = 8
+"""Makes a likeness vary about twice as much as one number of a code."""
 
 
 class Episodes(NamedTuple):
@@ -76,7 +87,8 @@ class Environment(NamedTuple):
     def judge(self, episodes: Episodes, tracks: Array) -> Outcome:
         codes = self.codes[tracks]
         last = nets.encode_track(self.weights, episodes.history[:, 0, SOUND])
-        chance, supported = self.neighbours.chance(episodes.state, codes)
+        actions = in_context(self.weights, episodes.history, codes[:, None])[:, 0]
+        chance, supported = self.neighbours.chance(episodes.state, actions)
         return Outcome(chance, ((codes - last) ** 2).sum(1) > self.least_change, supported)
 
     def advance(self, episodes: Episodes, tracks: Array, heard: Array) -> Episodes:
@@ -92,12 +104,26 @@ class Environment(NamedTuple):
         return self.advance(episodes, tracks, luck < outcome.chance), outcome
 
 
+def in_context(weights: Weights, history: Array, codes: Array) -> Array:
+    """Some tracks for each history, as they are compared with logged ones: the code, then its
+    likeness to the tracks that were heard out and to those that were skipped. Without these two,
+    "more of the same" would have neighbours only where the log has that very sound."""
+    xp = codes.__array_namespace__()
+    recent = history[:, : len(weights["slots"][0])]
+    before = nets.encode_track(weights, recent[..., SOUND])
+    likeness = xp.exp(-((codes[:, :, None] - before[:, None]) ** 2).mean(-1))
+    used, heard = recent[..., USED], recent[..., HEARD]
+    shares = xp.stack([heard, used - heard], axis=-1) / used.sum(1)[:, None, None]
+    return xp.concat([codes, LIKENESS * likeness @ shares], axis=-1)
+
+
 def logged_choices(weights: Weights, sessions: Sessions) -> tuple[Array, Array, Array]:
     """The state, the action and the verdict of every track that has a window before it."""
     rows, positions = sessions.moments()
-    states = [
-        nets.state_of(weights, sessions.histories(rows[at : at + 4096], positions[at : at + 4096]))
-        for at in range(0, len(rows), 4096)
-    ]
     codes = nets.encode_track(weights, sessions.features)[sessions.tracks[rows, positions]]
-    return np.concatenate(states), codes, sessions.heard[rows, positions]
+    states, actions = [], []
+    for some in (slice(at, at + 4096) for at in range(0, len(rows), 4096)):
+        history = sessions.histories(rows[some], positions[some])
+        states.append(nets.state_of(weights, history))
+        actions.append(in_context(weights, history, codes[some, None])[:, 0])
+    return np.concatenate(states), np.concatenate(actions), sessions.heard[rows, positions]

@@ -14,8 +14,6 @@ Progress = Callable[[int], object]
 """Told how many more steps are done."""
 
 ROUND = 100
-PATIENCE = 10
-"""Rounds without a better check after which a small log is taken to be learnt."""
 
 
 def fit(
@@ -42,16 +40,13 @@ def fit(
 
     one_round = jax.jit(lambda carry, batches: jax.lax.scan(descend, carry, batches)[0])
     carry = weights, jax.jit(optimiser.init)(weights)
-    best, least, stale = weights, loss(weights, checks), 0
+    best, least = weights, loss(weights, checks)
     for _ in range(steps // size):
         carry = one_round(carry, examples[rng.integers(len(examples), size=(size, batch))])
         current = jax.device_get(carry[0])
         if (checked := loss(current, checks)) < least:
-            best, least, stale = current, checked, 0
+            best, least = current, checked
         progress(size)
-        # The rate is still high early on, so only a check well above the best counts as stale.
-        if (stale := stale + (checked > 1.1 * least)) >= PATIENCE:
-            break
     return best
 
 

@@ -10,7 +10,7 @@ from rlradio.learning import Agent, Candidate, make_agent
 from rlradio.research.deep import networks as nets
 from rlradio.research.deep.agent import DeepAgent
 from rlradio.research.deep.compressors import centres
-from rlradio.research.deep.environment import Environment, Episodes, logged_choices
+from rlradio.research.deep.environment import Environment, Episodes, in_context, logged_choices
 from rlradio.research.deep.model import Model
 from rlradio.research.deep.sessions import HEARD, LENGTH, SOUND, STEPS, WINDOW, Array, Sessions
 
@@ -21,7 +21,7 @@ AT_ONCE = 50
 Chooser = Callable[[Episodes, Array], Array]
 """From episodes and the tracks on offer in each, to one track each."""
 Truth = Callable[[Array, Array, Array], Array]
-"""From sessions' names, histories and the features of a track each, to the chances of hearing it."""
+"""From sessions' names, histories and a track's features each, to the chances of hearing it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +82,6 @@ def by_actor(model: Model, world: Environment) -> Chooser:
 def compare(model: Model, trained_in: Environment, trial: Trial) -> dict[str, dict[str, Array]]:
     """Each way of choosing, given the whole catalogue and given a shelf as in the player."""
     world, pool, rng = trial.environment, trial.pool(), np.random.default_rng(trial.seed + 1)
-    near_pool = trained_in.neighbours.near_actions(world.codes[pool])
     # Logs of tracks have no channels, so clusters of sound stand in for them.
     channels = centres(world.codes[pool], CHANNELS, trial.seed)
     channel_of = nets.squared_distances(world.codes, channels).argmin(1)
@@ -91,8 +90,12 @@ def compare(model: Model, trained_in: Environment, trial: Trial) -> dict[str, di
         return (rng.random(offered.shape, np.float32) + offered).argmax(1)
 
     def greedy(episodes: Episodes, offered: Array) -> Array:
-        chances = trained_in.neighbours.chances(episodes.state, near_pool)
-        return pool[(chances + 2 * offered[:, pool]).argmax(1)]
+        best = []
+        for history, state, may in zip(episodes.history, episodes.state, offered, strict=True):
+            tracks = pool[may[pool]] if may[pool].any() else pool
+            actions = in_context(world.weights, history[None], world.codes[None, tracks])[0]
+            best.append(tracks[trained_in.neighbours.chances(state, actions).argmax()])
+        return np.array(best)
 
     def players(make: Callable[[int], Agent]) -> Callable[[], Chooser]:
         return lambda: _Players(lambda: make(int(rng.integers(2**31))), world, channels, channel_of)
@@ -145,9 +148,9 @@ def _candidate(channel: int, features: Array) -> Candidate:
 
 def foresight(world: Environment, sessions: Sessions) -> dict[str, float | None]:
     """How well an environment foretells the skips of sessions that it was not built from."""
-    states, codes, heard = logged_choices(world.weights, sessions)
+    states, actions, heard = logged_choices(world.weights, sessions)
     some = [slice(at, at + AT_ONCE) for at in range(0, len(heard), AT_ONCE)]
-    chance = np.concatenate([world.neighbours.chance(states[s], codes[s])[0] for s in some])
+    chance = np.concatenate([world.neighbours.chance(states[s], actions[s])[0] for s in some])
     rows, positions = sessions.moments()
     last = sessions.heard[rows, positions - 1]
     return {

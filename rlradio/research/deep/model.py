@@ -48,6 +48,8 @@ def save_model(model: Model, path: Path) -> None:
         for name, layers in weights.items()
         for number, array in enumerate(layers)
     }
+    if not all(np.isfinite(array).all() for array in arrays.values()):
+        raise RadioError("The training diverged, so no model was saved. Try another --seed.")
     with replacing(path) as scratch, scratch.open("wb") as file:
         np.savez(file, about=np.frombuffer(json.dumps(about).encode(), np.uint8), **arrays)
 

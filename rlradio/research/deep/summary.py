@@ -15,7 +15,8 @@ def describe(report: dict[str, Any]) -> str:
     lines = [
         f"Trained on {sessions['training']:,} sessions; graded on {sessions['held_out']:,} others.",
         "",
-        f"Feature MSE      {report['feature_mse']:.4f}   (variance {report['feature_variance']:.4f})",
+        f"Feature MSE      {report['feature_mse']:.4f}   "
+        f"(variance {report['feature_variance']:.4f})",
         f"Window MSE       {report['window_mse']:.4f}",
         f"Skips rebuilt    {report['skip_accuracy']:.1%}",
         f"Environment AUC  {_figure(foresight['auc'], 3)}    "

@@ -30,12 +30,11 @@ class Stage:
 
 
 def train(sessions: Sessions, options: Options) -> Model:
-    return train_agent(set_stage(sessions, options), options)
+    return train_agent(set_stage(*sessions.split(options.seed), options), options)
 
 
-def set_stage(sessions: Sessions, options: Options) -> Stage:
-    """Split the sessions, train the autoencoders and build the two environments."""
-    learning, held_out = sessions.split(options.seed)
+def set_stage(learning: Sessions, held_out: Sessions, options: Options) -> Stage:
+    """Train the autoencoders and build the two environments."""
     with _bar("Autoencoders", (2 + options.combinational) * options.steps, "step") as bar:
         weights = train_compressors(learning, options, bar.update)
     with _bar("Environment", closeness_steps(options), "step") as bar:

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, Q
 from shiboken6 import isValid
 
 from rlradio.gui.buttons import ENTER, Button, Look
-from rlradio.gui.labels import STRETCH, Part, Text, column, row
+from rlradio.gui.labels import Line, Part, Text, column, row
 from rlradio.gui.link import Link
 from rlradio.gui.theme import font
 from rlradio.gui.words import shortened
@@ -37,7 +37,8 @@ class Form(QDialog):
         self.refusal = Text(tone="trouble", wrap=True)
         self.go = Button(verb or "Close", self._go if submit else self.reject, look=look)
         cancel = [Button("Cancel", self.reject)] if submit else []
-        self.buttons = row(STRETCH, *cancel, self.go)
+        self._doing = Line("muted")
+        self.buttons = row(self._doing, *cancel, self.go)
         name = Text(shortened(title, 120), face=font(1.35, bold=True), wrap=True)
         self.setLayout(
             column(name, *parts, self.refusal, 4, self.buttons, gap=10, margins=(22, 18, 22, 18))
@@ -53,13 +54,19 @@ class Form(QDialog):
         if isValid(self):
             self.accept()
 
+    def set_busy(self, doing: str) -> None:
+        """Say what is being done; or, with no words, let it be submitted again."""
+        if isValid(self):
+            self._doing.say(doing)
+            self.go.setEnabled(not doing)
+
     def refuse(self, reason: str) -> None:
         if not (isValid(self) and self.isVisible()):
             self._link.complain(reason)
             return
         self.refusal.setText(reason)
         self.refusal.show()
-        self.go.setEnabled(True)
+        self.set_busy("")
         self.resize(self.width(), max(self.height(), self.heightForWidth(self.width())))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -70,7 +77,7 @@ class Form(QDialog):
 
     def _go(self) -> None:
         assert self._submit
-        self.go.setEnabled(False)
+        self.set_busy("Working…")
         self.refusal.hide()
         self._submit(self)
 

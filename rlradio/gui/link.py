@@ -25,7 +25,8 @@ log = logging.getLogger(__name__)
 class Message:
     text: str
     undo: Callable[[], object] | None = None
-    is_trouble: bool = False
+    stays: bool = False
+    """Until it is dismissed."""
 
 
 class Link(QObject):
@@ -61,11 +62,13 @@ class Link(QObject):
         if not self._closed:
             self._posted.emit(call)
 
-    def say(self, text: str, undo: Callable[[], object] | None = None) -> None:
-        self.said.emit(Message(text, undo))
+    def say(
+        self, text: str, undo: Callable[[], object] | None = None, *, stays: bool = False
+    ) -> None:
+        self.said.emit(Message(text, undo, stays))
 
     def complain(self, text: str) -> None:
-        self.said.emit(Message(text, is_trouble=True))
+        self.say(text, stays=True)
 
     def act(
         self, action: Callable[[Radio], T], done: Done[T] = None, failed: Failed = None

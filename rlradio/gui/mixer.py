@@ -13,18 +13,12 @@ from rlradio.gui.forms import field
 from rlradio.gui.labels import STRETCH, Text, column, heading, holder, row
 from rlradio.gui.link import Link
 from rlradio.gui.mixer_row import MixerRow
-from rlradio.gui.mixes import offer_mixes, same_mix
+from rlradio.gui.mixes import offer_mixes, same_mix, with_share
 from rlradio.gui.sliders import Slider
 from rlradio.gui.theme import font
-from rlradio.model import shares
 
 FEW = 12
 """With more channels there is a search field, and those above zero come first."""
-
-
-def with_share(others: Mapping[str, float], channel: str, share: float) -> dict[str, float]:
-    """The mix in which `channel` has `share`, and the others keep their proportions."""
-    return shares({**{c: s * (1 - share) for c, s in shares(others).items()}, channel: share})
 
 
 class Rows(QWidget):
@@ -137,9 +131,9 @@ class Mixer(QFrame):
         self._link, self._catalogue = link, catalogue
         self.setObjectName("card")
         self.rows = Rows(link, catalogue)
-        self.find = field("Find a channel")
-        self.find.setClearButtonEnabled(True)
-        self.find.textChanged.connect(self._search)
+        self.finder = field("Find a channel")
+        self.finder.setClearButtonEnabled(True)
+        self.finder.textChanged.connect(self._search)
         self._empty = Text(tone="muted", wrap=True)
         mixes = Button("Mixes", icon="mix", look=Look.QUIET).opens(self._offer_mixes)
         self._add = Button("Add", self.wants_channel.emit, "add", key="Ctrl+O")
@@ -148,7 +142,10 @@ class Mixer(QFrame):
         self.freedom.valueChanged.connect(lambda value: link.set(freedom=value))
         ends = [Text(end, "muted", font(0.92)) for end in ("Follow my sliders", "Adapt freely")]
         self._freedom = holder(row(ends[0], self.freedom, ends[1], margins=(8, 2, 14, 0)))
-        head = row(heading("Your mix"), 8, self.find, STRETCH, mixes, self._add, gap=4)
+        self._legend = Text("|  really played", "muted", font(0.85))
+        head = row(
+            heading("Your mix"), 8, self.finder, STRETCH, self._legend, 8, mixes, self._add, gap=4
+        )
         head.setContentsMargins(8, 0, 12, 0)
         head.setStretch(2, 20)
         self._empty.setContentsMargins(8, 8, 8, 0)
@@ -157,13 +154,14 @@ class Mixer(QFrame):
         self.setLayout(body)
         link.changed.connect(self._follow)
         catalogue.changed.connect(self._list)
-        catalogue.played_changed.connect(self.rows.refresh)
+        catalogue.played_changed.connect(self._follow)
         self._list()
         self._follow()
 
     def _follow(self) -> None:
         status = self._link.status
         self._add.setVisible(not status.rules.blind)
+        self._legend.setVisible(bool(self._catalogue.played) and not status.rules.blind)
         self._freedom.setVisible(status.agent == "adaptive")
         self.freedom.show_value(status.settings.freedom)
         before = self.rows.mix
@@ -177,9 +175,9 @@ class Mixer(QFrame):
 
     def _list(self) -> None:
         count, mix = len(self._catalogue.entries), self.rows.mix
-        self.find.setVisible(count > FEW)
-        self.find.setPlaceholderText(f"Find among {count:,}")
-        found = self._catalogue.matching(self.find.text() if count > FEW else "")
+        self.finder.setVisible(count > FEW)
+        self.finder.setPlaceholderText(f"Find among {count:,}")
+        found = self._catalogue.matching(self.finder.text() if count > FEW else "")
         if count > FEW:
             found = [e for e in found if e.id in mix] + [e for e in found if e.id not in mix]
         self._empty.setText(

@@ -11,10 +11,16 @@ from rlradio.gui.catalogue import Catalogue
 from rlradio.gui.forms import Form, ask_name
 from rlradio.gui.link import Link
 from rlradio.gui.words import shortened
+from rlradio.model import shares
 
 
 def same_mix(one: Mapping[str, float], other: Mapping[str, float]) -> bool:
     return one.keys() == other.keys() and all(isclose(one[c], other[c]) for c in one)
+
+
+def with_share(others: Mapping[str, float], channel: str, share: float) -> dict[str, float]:
+    """The mix in which `channel` has `share`, and the others keep their proportions."""
+    return shares({**{c: s * (1 - share) for c, s in shares(others).items()}, channel: share})
 
 
 def use_mix(link: Link, mix: Mapping[str, float], said: str) -> None:

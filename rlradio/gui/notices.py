@@ -118,7 +118,7 @@ class Toast(QFrame):
         self.place()
         self.show()
         self.raise_()
-        if message.is_trouble:
+        if message.stays:
             self._timer.stop()
         else:
             self._timer.start()

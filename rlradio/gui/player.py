@@ -67,17 +67,19 @@ class PlayerCard(QWidget):
         self._tick.timeout.connect(self._show_progress)
         self.setAccessibleName("Now playing")
         self._make_parts()
+        self._byline = row(self._artist, self.like, self.ban, gap=4)
+        self._transport = row(self.back, self.pause, self.next, gap=10)
+        self._gap = QWidget()
         self._body = column(
             row(self._badge, self._station, self._size),
+            self._gap,
             self._title,
-            row(self._artist, self.like, self.ban, gap=2),
+            self._byline,
             self._middle,
-            row(self.back, self.pause, self.next, gap=10),
-            8,
+            self._transport,
             self._reason,
             gap=4,
         )
-        self._body.insertStretch(1)
         self.setLayout(self._body)
         self.set_compact(False)
         link.changed.connect(self._follow)
@@ -115,21 +117,32 @@ class PlayerCard(QWidget):
         self.pause = Button(
             "Pause", lambda: link.act(Radio.toggle), "pause", bare=True, key="Space"
         )
-        for button in (self.back, self.pause):
-            button.setFixedSize(56, 56)
-            button.corner, button.glyph_size = 27, 24
         self.next = NextButton(lambda: link.act(Radio.next))
 
     def set_compact(self, compact: bool) -> None:
         self._compact = compact
         self._body.setContentsMargins(*((16, 12, 16, 16) if compact else (26, 20, 26, 14)))
-        self._body.setStretch(1, not compact)
+        self._gap.setVisible(not compact)
+        self._body.setStretchFactor(self._gap, 1)
+        self._transport.setContentsMargins(0, 4, 0, 0 if compact else 10)
+        for place, button in enumerate((self.back, self.pause)):
+            side = 44 if compact else 56
+            button.setFixedSize(side, side)
+            button.corner, button.glyph_size = side / 2 - 1, 24
+            # In the compact window Next has its row to itself.
+            self._byline.removeWidget(button)
+            self._transport.removeWidget(button)
+            if compact:
+                self._byline.addWidget(button)
+            else:
+                self._transport.insertWidget(place, button)
         self._title.lines = 1 if compact else 2
         self._title.setFont(font(1.7 if compact else 2.3, bold=True))
         self._size.rename(
             *(("Full window", "expand") if compact else ("Compact window", "compact"))
         )
         self.next.set_huge(compact)
+        self._title.updateGeometry()
         self._follow()
 
     def seek_by(self, seconds: float) -> None:
@@ -158,7 +171,7 @@ class PlayerCard(QWidget):
             painter.fillPath(shape, wash)
             # Waves from an aerial, dying away before they reach the words.
             painter.setClipPath(shape, Qt.ClipOperation.IntersectClip)
-            aerial = QPointF(box.right() - 42, 36)
+            aerial = QRectF(self._size.geometry()).center()
             for wave in range(1, 7):
                 radius = 30.0 * wave
                 if event.rect().top() < aerial.y() + radius:
@@ -209,7 +222,7 @@ class PlayerCard(QWidget):
         self._badge.setVisible(playing is not None)
         # The compact window has no other place for troubles.
         trouble = next(iter(shown_notices(status).values()), "") if self._compact else ""
-        reason = " ".join(filter(None, (playing and playing.reason, status.summary)))
+        reason = " ".join(filter(None, (playing.reason if playing else "", status.summary)))
         self._reason.say(trouble or reason, "trouble" if trouble else "muted")
         self._reason.setVisible(not self._compact or bool(trouble))
 

@@ -23,10 +23,13 @@ def run(program: Program) -> None:
     application.setWindowIcon(QIcon(str(ARTWORK / "icon.svg")))
     sys.excepthook = lambda *fault: log.error("The window failed", exc_info=fault)
     window = MainWindow(program)
+    application.setQuitOnLastWindowClosed(False)
+    window.closed.connect(program.quit)
     window.show()
+    window.link.post(window.desktop.tray.show)
     connect_when_told(program, window)
     metered.run_until_ended(program, application)
-    window.link.close()
+    window.end()
 
 
 def connect_when_told(program: Program, window: MainWindow) -> None:

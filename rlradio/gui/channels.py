@@ -1,0 +1,124 @@
+"""Adding, forgetting and removing channels, and tuning in to one by hand."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from rlradio.errors import RadioError
+from rlradio.gui.buttons import Button, Menu, Switch
+from rlradio.gui.catalogue import Entry
+from rlradio.gui.channel_editor import TALK, edit_channel
+from rlradio.gui.forms import Form, confirm, field, labelled, pick_folder
+from rlradio.gui.labels import Text
+from rlradio.gui.link import Link
+from rlradio.gui.mixes import with_share
+from rlradio.gui.words import counted, shortened
+from rlradio.model import MAX_NAME, Channel, Station
+from rlradio.radio.controls import Radio
+from rlradio.store import Store
+
+
+def add_channel(parent: QWidget, link: Link, address: str = "") -> None:
+    source = field("Stream, playlist or music folder", "https://…", address)
+    name, talk = field("Name", "Taken from the source if left empty"), Switch(TALK)
+
+    def browse() -> None:
+        pick_folder(source, "Choose a music folder", lambda path: source.setText(str(path)))
+
+    def submit(form: Form) -> None:
+        if not source.text().strip():
+            form.refuse("Give the address of a stream, or choose a folder.")
+            return
+        adding = partial(_add_source, source.text().strip(), name.text(), talk.isChecked())
+        link.change(adding, form.finish, form.refuse)
+
+    hint = Text("To find stations by name, genre or country, use the Stations tab.", "muted")
+    parts = labelled(source, Button("Folder…", browse, "folder")), labelled(name), talk, hint
+    Form(parent, link, "Add a channel", *parts, verb="Add", submit=submit, width=520)
+
+
+def add_folder(link: Link, folder: Path) -> None:
+    link.change(partial(_add_source, str(folder), "", False), link.say)
+
+
+def add_stations(store: Store, name: str, stations: Sequence[Station], talk: bool = False) -> str:
+    """To the channel of that name, made if need be. Returns what to tell the listener."""
+    channel = store.channels.add(name.strip() or stations[0].name[:MAX_NAME], stations, talk=talk)
+    name, count = shortened(channel.name), len(channel.stations)
+    if channel.id not in store.listeners.current().sliders:
+        return f"{name} has {counted(count, 'source')}. Raise its slider to hear it."
+    return f"{name} is in your mix{f', with {count:,} sources' if count > 1 else ''}."
+
+
+def offer_options(parent: QWidget, link: Link, entry: Entry, menu: Menu) -> None:
+    state = link.status.channels.get(entry.id)
+    if not state or any(not station.is_folder for station in state.channel.stations):
+        menu.item("Listen live, uncut", partial(_tune, link, entry))
+    menu.item("Stations and name…", partial(edit_channel, parent, link, entry.id))
+    menu.addSeparator()
+    if not link.status.guest:
+        menu.item("Forget what was learned…", partial(forget, parent, link, entry))
+    menu.item("Remove", partial(_remove, link, entry))
+
+
+def forget(parent: QWidget, link: Link, entry: Entry | None) -> None:
+    listener = link.status.listener.id
+    about = shortened(entry.name) if entry else "your taste"
+
+    def forgetting(form: Form) -> None:
+        link.change(
+            lambda store: store.lessons.forget(listener, entry.id if entry else None),
+            lambda _: form.finish(f"Forgot what was learned about {about}."),
+            form.refuse,
+            then=Radio.relearn,
+        )
+
+    detail = "The radio starts afresh from your sliders. Your history, likes and bans are kept."
+    detail += "" if entry else " History imported from other players is deleted."
+    confirm(parent, link, f"Forget what was learned about {about}?", detail, "Forget", forgetting)
+
+
+def _add_source(source: str, name: str, talk: bool, store: Store) -> str:
+    from rlradio.sources.given import stations_from
+
+    return add_stations(store, name, stations_from(source), talk)
+
+
+def _tune(link: Link, entry: Entry) -> None:
+    def stream(store: Store) -> Station:
+        for channel in store.channels.some([entry.id]):
+            if streams := [station for station in channel.stations if not station.is_folder]:
+                return max(streams, key=lambda each: health.get(each.id) == "Receiving")
+        raise RadioError(f"{shortened(entry.name)} has no stream to tune in to.")
+
+    state = link.status.channels.get(entry.id)
+    health = state.stations if state else {}
+    link.read(stream, lambda station: link.act(lambda radio: radio.tune(station, entry.id)))
+
+
+def _remove(link: Link, entry: Entry) -> None:
+    """No question is asked, since Undo brings it back with everyone's share of it."""
+    gone: list[Channel] = []
+    shares: dict[str, float] = {}
+
+    def remove(store: Store) -> None:
+        with store.database.writing():
+            gone.extend(store.channels.some([entry.id]))
+            shares.update(
+                {each.id: each.sliders.get(entry.id, 0) for each in store.listeners.all()}
+            )
+            store.channels.remove([entry.id])
+
+    def restore(store: Store) -> None:
+        with store.database.writing():
+            if store.channels.some([entry.id]):
+                raise RadioError(f"There is a channel {shortened(entry.name)} again already.")
+            store.channels.put(gone)
+            for each in store.listeners.all():
+                share = shares.get(each.id, 0)
+                store.listeners.set_sliders(each.id, with_share(each.sliders, entry.id, share))
+
+    said = f"Removed {shortened(entry.name)}."
+    link.change(remove, lambda _: link.say(said, partial(link.change, restore)))

@@ -1,0 +1,52 @@
+"""Joining a study from its protocol file, with consent."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from rlradio.errors import RadioError
+from rlradio.gui.buttons import Switch
+from rlradio.gui.forms import Form, field, labelled, text_box
+from rlradio.gui.link import Link
+
+
+def join_study(parent: QWidget, link: Link, file: Path) -> None:
+    def terms() -> tuple[str, str]:
+        from rlradio.research.study import participation
+
+        protocol = participation.read_protocol(file)
+        participation.check_can_join(link.program.own, protocol)
+        return participation.consent_text(protocol), protocol.checksum
+
+    link.write(terms, lambda read: _ask_consent(parent, link, file, *read))
+
+
+def _ask_consent(parent: QWidget, link: Link, file: Path, terms: str, checksum: str) -> None:
+    program = link.program
+    number = field("Participant number", "Only if you were given one")
+    consent = Switch("I have read this, and I consent to take part")
+
+    def join(given: int | None, form: Form) -> str:
+        from rlradio.research.study import participation
+
+        def progress(done: int, total: int) -> None:
+            link.post(partial(form.set_busy, f"Checking the music: {done:,} of {total:,} files"))
+
+        if participation.read_protocol(file).checksum != checksum:
+            raise RadioError(f"{file.name} has changed since you read it. Open it again.")
+        study = participation.join(program.own, file, number=given, progress=progress)
+        program.call(lambda _: program.set_demo(False)).result()
+        return f"You have joined. {study.stage().sentence}"
+
+    def submit(form: Form) -> None:
+        typed = number.text().strip()
+        if not consent.isChecked():
+            form.refuse("To join, turn on the switch that gives your consent.")
+        elif typed and not (typed.isdecimal() and len(typed) < 10):
+            form.refuse("A participant number is a whole number, 1 or more.")
+        else:
+            link.write(partial(join, int(typed) if typed else None, form), form.finish, form.refuse)
+
+    parts = text_box("What the study records", terms, lines=18, fixed=True), labelled(number)
+    Form(parent, link, "Join a study", *parts, consent, verb="Join", submit=submit, width=660)

@@ -25,3 +25,28 @@ def sound(home, monkeypatch):
     with SoundServer() as server:
         monkeypatch.setenv("PULSE_SERVER", server.address)
         yield server
+
+
+@pytest.fixture
+def make_world(home):
+    from tests.support.simulation import World
+
+    worlds = []
+
+    def make(channels, **options):
+        worlds.append(World(home, channels, **options))
+        return worlds[-1]
+
+    yield make
+    for world in worlds:
+        if world.radio:
+            world.quit()
+
+
+@pytest.fixture
+def stocked(make_world):
+    """Three channels with a full shelf, and the first whole track just begun."""
+    world = make_world({"blues": 1, "jazz": 1, "rock": 1})
+    world.launch()
+    world.stock_up()
+    return world

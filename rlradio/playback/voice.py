@@ -71,7 +71,7 @@ class Voice:
         """Whether libVLC, having no device, throws the sound away while its clock runs."""
         stats = vlc.MediaStats()
         self._media.get_stats(stats)
-        return bool(stats.lost_abuffers and not stats.played_abuffers)
+        return bool(stats.decoded_audio >= 5 and not stats.played_abuffers)
 
     def retire(self, volume: int, fade: float | None) -> None:
         """Fade out, or with None play on to the end; then stop. It blocks meanwhile."""

@@ -43,6 +43,7 @@ class Radio(Loop):
         self._switch(EndReason.BACK, lambda: again)
         if interrupted and interrupted.listened < UNHEARD_SECONDS and not interrupted.joined_midway:
             interrupted.track.reached = None
+            self.setup.taboo.forget(interrupted.track.key)
             self.supply.keep(interrupted.track)
         if play:
             self.programme.retract(play, EndReason.UNDONE)

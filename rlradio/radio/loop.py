@@ -49,6 +49,8 @@ class Loop:
         self.setup = Setup(paths, store, writer, scheduler, self.notices, rules)
         self.memory = Memory(store, writer, scheduler, self.notices, rules)
         self.shelf = Shelf(paths.shelf)
+        self.shelf.load()
+        self.notices.set("shelf", self.shelf.trouble)
         self.supply = Supply(self.shelf, scheduler, sources, self.setup.taboo, self._supplied)
         self.stocking = Stocking(self.supply, self.setup, store, writer, scheduler)
         self.programme = Programme(
@@ -63,12 +65,12 @@ class Loop:
             on_output=self._output_changed,
             on_sleep=self._hold,
         )
-        self.shelf.load()
         self.setup.load_taboo()
         self._load()
 
     def start(self, *, ask_for_sliders: bool = False) -> None:
         self._started, self._asks_each_session = True, ask_for_sliders
+        self.stocking.refill(None)
         self._settle()
 
     def close(self) -> None:
@@ -164,6 +166,7 @@ class Loop:
         if hearing:
             self._play_on()
             self.shelf.take(hearing.track, self.scheduler.now())
+            self.setup.taboo.note(hearing.track.key, self.scheduler.now())
         elif unpause:
             self.paused = False
         self.shelf.in_use = {
@@ -290,16 +293,15 @@ class Loop:
         return bool(unmeasured) and all(0 <= now - t.arrived_at < GRACE_SECONDS for t in offered)
 
     def _look_again(self) -> None:
+        """Most changes announce themselves. This is for audio arriving, and for time passing."""
+        hearing, lines = self.deck.hearing, self.supply.lines
+        eager = not self.paused and (hearing is None or hearing.stopgap or bool(self.supply.live))
+        if eager and any(t.recording or t.in_folder for t in (*self.shelf, *self.supply.live)):
+            seconds = 0.1
+        elif self._awaits_output or lines.by_hand or self.supply.is_sampling:
+            seconds = 1.0
+        else:
+            seconds = 10.0 if self.deck.sounding or eager or lines.any_open else 60.0
         if self._tick:
             self._tick.cancel()
-        hearing, lines = self.deck.hearing, self.supply.lines
-        connected = lines.by_hand or any(line.receiver for line in lines.all())
-        if not self.paused and (hearing is None or hearing.stopgap or self.supply.live):
-            seconds = (
-                0.1
-                if any(t.recording or t.in_folder for t in [*self.shelf, *self.supply.live])
-                else 2
-            )
-        else:
-            seconds = 2 if connected or self._awaits_output else 10 if self.deck.sounding else 60
         self._tick = self.scheduler.later(seconds, self._settle)

@@ -70,6 +70,9 @@ class Programme:
         candidates = [self._candidate(track) for track in tracks]
         agent, choice = self._ask(candidates)
         track = tracks[choice.index]
+        if not track.path.exists():
+            self._shelf.discard_missing()
+            return self.choose()
         alternatives = tuple(
             Alternative(each.channel, float(chance), each.artist, each.title, each.features)
             for each, chance in zip(candidates, choice.probabilities, strict=True)
@@ -154,8 +157,6 @@ class Programme:
         """Learn from a play. The caller commits the row once the next track has started."""
         track = hearing.track
         track.reached = hearing.position
-        if end is not EndReason.BACK:
-            self._setup.taboo.note(track.key, self._scheduler.now())
         if not track.channel:  # A preview from the directory belongs to no channel.
             return None
         channel = self._setup.channels.get(track.channel)

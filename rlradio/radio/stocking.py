@@ -11,7 +11,7 @@ from rlradio.shelf.supply import Supply
 from rlradio.shelf.track import Track
 from rlradio.store import Store
 
-SAVE_EVERY_SECONDS = 60
+SAVE_EVERY_SECONDS = 120
 DEMAND_STEP = 0.15
 
 

@@ -32,10 +32,13 @@ class Taboo:
 
     def note(self, key: str, when: float) -> None:
         if key:
-            self._played.pop(key, None)
+            self.forget(key)
             self._played[key] = when
             if len(self._played) > REMEMBERED:
                 del self._played[next(iter(self._played))]
+
+    def forget(self, key: str) -> None:
+        self._played.pop(key, None)
 
     @property
     def latest(self) -> str:

@@ -35,8 +35,8 @@ class Movement:
 
 @lru_cache(maxsize=2048)
 def movement(artist: str, title: str) -> Movement | None:
-    # A station's "Beethoven: Symphony No. 5 - II. Andante" is split at its dash.
-    text = f"{artist} - {title}"[:400]
+    # The work may be in `artist`: "Beethoven: Symphony No. 5 - II. Andante" is split at its dash.
+    text = f"{artist} ~ {title}"[:400]
     found = {m.start(1): m for pattern in _PATTERNS for m in pattern.finditer(text)}
     if not found:
         return None

@@ -70,6 +70,10 @@ class Lines:
         return [line for lines in self.by_channel.values() for line in lines]
 
     @property
+    def any_open(self) -> bool:
+        return bool(self._open_lines())
+
+    @property
     def received_bytes(self) -> int:
         lines = [*self.all(), self.by_hand]
         return self._closed_bytes + sum(

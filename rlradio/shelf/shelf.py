@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
 
 from rlradio.files import replacing
 from rlradio.shelf.track import Track
@@ -22,7 +23,8 @@ class Shelf:
     """A track outlives the process only once its label is written, which is when it is whole."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
+        self.folder, self.trouble = folder, ""
+        self._scratch: TemporaryDirectory[str] | None = None
         self.in_use: set[Track] = set()
         """Playing, or wanted for Back: never evicted."""
         self._tracks: dict[str, Track] = {}
@@ -55,6 +57,16 @@ class Shelf:
             self.add(track)
         for file in files:
             _delete(file)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=self.folder).close()
+        except OSError as error:
+            self.trouble = (
+                f"{self.folder} cannot be written ({error.strerror}), "
+                "so new tracks are kept only until RLradio closes."
+            )
+            self._scratch = TemporaryDirectory(prefix="rlradio-", ignore_cleanup_errors=True)
+            self.folder = Path(self._scratch.name, "shelf")
 
     def add(self, track: Track) -> None:
         self._tracks[track.id] = track

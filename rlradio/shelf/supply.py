@@ -47,6 +47,7 @@ class Supply:
         self.feeds: dict[int, FolderFeed] = {}
         self.live: list[Track] = []
         """What the station tuned by hand has sent and is yet to be played."""
+        self.is_sampling = False
         self._arriving: dict[str, Track] = {}
         self._sampled: dict[Track, int] = {}
         self._keeps_talk: dict[str, bool] = {}
@@ -100,7 +101,10 @@ class Supply:
         for feed in self.feeds.values():
             if feed.channel in demand:
                 self._feed(feed)
-        if sum(stock.fresh for stock in stocks.values()) < 2:
+        self.is_sampling = sum(stock.fresh for stock in stocks.values()) < 2 and any(
+            self._sampled.get(track, 0) < len(SAMPLE_AT) for track in self._arriving.values()
+        )
+        if self.is_sampling:
             self._sample_arriving()
 
     def waiting_in(self, feed: FolderFeed) -> list[Track]:

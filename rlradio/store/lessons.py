@@ -1,7 +1,7 @@
 """What an agent is taught from: the log, imported plays, and snapshots that spare rereading."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from rlradio.store.log import as_play, select_plays
 from rlradio.store.tables import imported_plays, plays, snapshots, weekly_totals
 
 if TYPE_CHECKING:
-    from rlradio.sources.history import PastPlay
+    from rlradio.sources.history import History
 
 SNAPSHOTS_KEPT = 2
 """Taking a verdict back can spoil the newest, and the one before then spares a whole rebuild."""
@@ -53,26 +53,32 @@ class LessonBook:
         """Artist, title and fraction heard, oldest first."""
         query = (
             select(*imported_plays.c["artist", "title", "fraction"])
-            .where(imported_plays.c.listener == listener)
+            .where(imported_plays.c.listener == listener, imported_plays.c.fraction.is_not(None))
             .order_by(imported_plays.c.ended_at, imported_plays.c.key)
         )
         with self._database.reading() as connection:
             yield from map(tuple, connection.execute(query))
 
-    def import_plays(self, listener: str, past: Sequence["PastPlay"]) -> int:
+    def import_history(self, listener: str, history: "History") -> int:
         """Store another player's history, and return how many plays were new."""
         rows = [
             {"key": p.key, "ended_at": p.ended_at.timestamp()}
             | {"listener": listener, "artist": p.artist, "title": p.title, "fraction": p.fraction}
-            for p in past
+            for p in history.plays
         ]
-        if not rows:
-            return 0
+        # Plays cut short by a logout or an error are kept blank, or a less detailed export of
+        # the same plays would bring them in as skips.
+        blank = {"listener": listener, "ended_at": 0, "artist": "", "title": "", "fraction": None}
+        blanks = [blank | {"key": key} for key in history.interrupted]
         with self._database.writing() as connection:
-            added = connection.execute(insert(imported_plays).on_conflict_do_nothing(), rows)
-            if added.rowcount:
-                self.drop_snapshots(listener)
-            return added.rowcount
+            adding = insert(imported_plays)
+            if blanks:
+                connection.execute(adding.prefix_with("OR REPLACE"), blanks)
+            added = (
+                connection.execute(adding.on_conflict_do_nothing(), rows).rowcount if rows else 0
+            )
+            self.drop_snapshots(listener)
+            return added
 
     def forget(self, listener: str, channel: str | None = None) -> None:
         """Stop learning from the plays so far of one channel, or of all. The log keeps them."""

@@ -120,7 +120,7 @@ imported_plays = Table(
     Column("ended_at", Float, nullable=False),
     Column("artist", Text, nullable=False),
     Column("title", Text, nullable=False),
-    Column("fraction", Float, nullable=False),
+    Column("fraction", Float),
 )
 
 marks = Table(

@@ -9,10 +9,15 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+from rlradio.model import Channel, Station, channel_id
+from rlradio.paths import Paths
 from rlradio.remote.client import NotRunning, ask
+from rlradio.store import Store
 from tests.support.waiting import wait_for
 
 COMMAND = [sys.executable, "-m", "rlradio"]
+NEXT_BUTTON = (320, 368)
+"""A point on it, in a window of the size that it first opens at."""
 
 
 def attempt(*arguments, **environment):
@@ -35,7 +40,9 @@ def status():
 
 
 def heard_for(seconds):
-    return wait_for(lambda: (now := status())["position_s"] and now["position_s"] >= seconds and now)
+    return wait_for(
+        lambda: (now := status())["position_s"] and now["position_s"] >= seconds and now
+    )
 
 
 @contextmanager
@@ -82,3 +89,32 @@ def session_bus():
             yield {"DBUS_SESSION_BUS_ADDRESS": bus.stdout.readline().strip()}
         finally:
             bus.terminate()
+
+
+def set_channels(**sources):
+    """These channels in place of the defaults, so that no real station is ever contacted."""
+    channels = [
+        Channel(channel_id(name), name, tuple(Station(name, (str(each),)) for each in its))
+        for name, its in sources.items()
+    ]
+    Store(Paths.own().database, channels).close()
+
+
+def stored_log():
+    with Store(Paths.own().database, []) as store:
+        return list(store.log.plays())
+
+
+def xdotool(display, *arguments):
+    command = ["xdotool", *map(str, arguments)]
+    return subprocess.run(command, env=os.environ | display, capture_output=True, text=True).stdout
+
+
+def point_at_next(display):
+    window = wait_for(lambda: xdotool(display, "search", "--onlyvisible", "--name", "RLradio"))
+    xdotool(display, "mousemove", "--window", window.split()[0], *NEXT_BUTTON)
+
+
+def click_next(display):
+    point_at_next(display)
+    xdotool(display, "click", 1)

@@ -24,7 +24,10 @@ class SoundServer:
         self.process = subprocess.Popen(
             [
                 *("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"),
-                *("-L", f"module-native-protocol-unix socket={self.folder}/native auth-anonymous=1"),
+                *(
+                    "-L",
+                    f"module-native-protocol-unix socket={self.folder}/native auth-anonymous=1",
+                ),
                 *("-L", f"module-null-sink sink_name=speakers rate={RATE}"),
             ],
             env={"HOME": str(self.folder), "XDG_RUNTIME_DIR": str(self.folder), "PATH": "/usr/bin"},

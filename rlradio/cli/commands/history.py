@@ -17,7 +17,7 @@ def run(args: argparse.Namespace) -> None:
 
     history = read_history(args.path)
     with store_of(args, then="relearn") as store:
-        added = store.lessons.import_plays(store.listeners.current().id, history.plays)
+        added = store.lessons.import_history(store.listeners.current().id, history)
     say(
         f"Added {counted(added, 'play')}; {len(history.plays) - added:,} were known already, and "
         f"{history.passed_over:,} were not music or were no verdict."

@@ -40,7 +40,7 @@ def upgrade() -> None:
         sa.Column("ended_at", sa.Float(), nullable=False),
         sa.Column("artist", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
-        sa.Column("fraction", sa.Float(), nullable=False),
+        sa.Column("fraction", sa.Float(), nullable=True),
         sa.ForeignKeyConstraint(["listener"], ["listeners.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("listener", "key"),
     )

@@ -1,0 +1,127 @@
+"""What the shelf costs in data and how often it is ready, on a simulated clock.
+
+    python -m benchmarks.shelf data [--seeds 100]
+    python -m benchmarks.shelf gain YARDSTICK.py [--seeds 100]
+
+The radio, shelf, agent and database are the real ones; stations and listeners are simulated.
+"""
+
+import argparse
+import random
+import runpy
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+
+from tests.support.simulation import BYTES_A_SECOND, World
+
+NAMES = [f"c{number}" for number in range(9)]
+MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
+
+
+@contextmanager
+def world_of(seed, agent):
+    with tempfile.TemporaryDirectory(dir=MEMORY) as home:
+        yield World(Path(home), dict.fromkeys(NAMES, 3), seed=seed, agent=agent)
+
+
+def listen(world, fraction):
+    """Hear that much of what is playing. Returns whether Next was pressed."""
+    while world.radio.deck.hearing is None:
+        world.hear_out()
+    hearing = world.radio.deck.hearing
+    if world.hear_out(10_000 if fraction >= 1 else max(1, fraction * (hearing.length or 240))):
+        return False
+    world.radio.next()
+    return True
+
+
+def data_run(seed, *, saver, sessions, minutes):
+    """A third of the tracks are skipped, more on some channels than on others."""
+    draw = random.Random(seed)
+    dislike = dict(zip(NAMES, draw.sample(list(np.linspace(0.17, 0.57, 9)), 9), strict=True))
+    mix = {name: draw.uniform(0.3, 1) for name in NAMES}
+    found, skips, plays, listened = [], 0, 0, 0.0
+    with world_of(seed, "adaptive") as world:
+        for _ in range(sessions):
+            began = world.clock.time
+            world.launch(mix, data_saver="on" if saver else "off", daily_cap_mb=100_000)
+            while (spent := world.clock.time - began) < 60 * minutes:
+                track = world.radio.deck.track
+                skipping = bool(track) and draw.random() < dislike[track.channel]
+                pressed = listen(world, 0.25 * draw.random() if skipping else 1)
+                plays, skips = plays + 1, skips + pressed
+                if pressed and listened + world.clock.time - began >= 1200:
+                    hearing = world.radio.deck.hearing
+                    found.append(bool(hearing) and hearing.track.is_whole and not hearing.stopgap)
+            listened += spent
+            world.quit()
+            world.clock.run(86_400 - spent)
+        return (
+            world.received_bytes / (listened * BYTES_A_SECOND),
+            sum(found),
+            len(found),
+            skips / plays,
+        )
+
+
+def data(seeds):
+    for name, sessions, minutes in (("4 hours", 1, 240), ("a week of 20 minutes", 7, 20)):
+        for saver in (False, True):
+            runs = [data_run(s, saver=saver, sessions=sessions, minutes=minutes) for s in seeds]
+            cost, whole, presses, skipped = np.array(runs).T
+            print(
+                f"{name:21} saver {'on ' if saver else 'off'}: {cost.mean():.2f} times one stream, "
+                f"{whole.sum() / presses.sum():.1%} of {presses.sum():.0f} presses found a whole "
+                f"track ({skipped.mean():.0%} skipped)",
+                flush=True,
+            )
+
+
+def gain_run(yardstick, seed, agent, lopsided, saver):
+    listener = yardstick["Listener"](yardstick["Population"](), seed)
+    sliders, fractions = listener.sliders, []
+    if lopsided:
+        sliders = np.zeros(9)
+        sliders[np.argsort(-listener.sliders, kind="stable")[:2]] = 0.9, 0.1
+    with world_of(seed, agent) as world:
+        for _ in range(yardstick["SITTINGS"]):
+            listener.sit_down()
+            mix = dict(zip(NAMES, map(float, sliders), strict=True))
+            world.launch(mix, data_saver="on" if saver else "off", daily_cap_mb=100_000)
+            for _ in range(yardstick["TRACKS"]):
+                while world.radio.deck.track is None:
+                    world.hear_out()
+                fractions.append(listener.hear(NAMES.index(world.radio.deck.track.channel)))
+                listen(world, fractions[-1])
+            world.quit()
+            world.clock.run(20 * 3600)
+    return np.mean(fractions)
+
+
+def gain(path, seeds):
+    yardstick = runpy.run_path(str(path))
+    for name, lopsided, saver in (("own mix", 0, 0), ("90/10 mix", 1, 0), ("data saver", 0, 1)):
+        base, ours = (
+            np.array([gain_run(yardstick, seed, agent, lopsided, saver) for seed in seeds])
+            for agent in ("sliders", "adaptive")
+        )
+        error = 1.96 * np.std(ours - base) / np.sqrt(len(base)) / base.mean()
+        print(
+            f"{name:11} sliders {base.mean():.1%}, adaptive {ours.mean():.1%}: "
+            f"{ours.mean() / base.mean() - 1:+.1%} ± {error:.1%}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("what", choices=("data", "gain"))
+    parser.add_argument("yardstick", nargs="?", type=Path, help="defines Listener and Population")
+    parser.add_argument("--seeds", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=0)
+    args = parser.parse_args()
+    seeds = range(args.first_seed, args.first_seed + args.seeds)
+    data(seeds) if args.what == "data" else gain(args.yardstick, seeds)

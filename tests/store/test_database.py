@@ -1,0 +1,144 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from datetime import UTC, date, datetime, timedelta
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from rlradio.errors import RadioError
+from rlradio.model import Alternative, Mark, MarkKind, Play, Station
+from rlradio.store import Store, database
+from rlradio.store.tables import metadata
+
+MONDAY = datetime(2026, 3, 2, 23, 30, tzinfo=UTC)
+
+
+@pytest.fixture
+def store(tmp_path):
+    with Store(tmp_path / "radio.db") as store:
+        yield store
+
+
+def play(store, number=0, **changes):
+    values = {
+        "play_id": f"play-{number}",
+        "listener": store.listeners.current().id,
+        "session": "s",
+        "started_at": MONDAY + timedelta(days=number),
+        "agent": "sliders",
+        "channel": "Blues",
+        "channel_id": "blues",
+        "artist": "Éla",
+        "title": f"100% _Song_ {number}",
+        "length_s": 200.0,
+        "listened_s": 50.0,
+        "fraction": 0.25,
+        "end_reason": "skipped",
+        "reward": 1,
+        "probability": 0.5,
+        "state": (("pop", 2),),
+        "sliders": {"blues": 0.5, "pop": 0.5},
+        "alternatives": (
+            Alternative("blues", 0.5, "Éla", "x", (0.5,) * 20),
+            Alternative("pop", 0.5),
+        ),
+        "chosen": 0,
+    }
+    return Play(**values | changes)
+
+
+def test_the_migrations_make_the_schema(store):
+    assert ScriptDirectory(str(database.MIGRATIONS)).get_current_head() == database.HEAD
+    with store.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_plays_come_back_as_stored_and_filter_by_the_listeners_own_day(store):
+    plays = [play(store, 0, utc_offset=60), play(store, 1, features=(0.1,) * 20), play(store, 2)]
+    store.log.append(*plays)
+    assert list(store.log.plays()) == plays
+    assert list(store.log.plays(since=date(2026, 3, 3), until=date(2026, 3, 3))) == plays[:2]
+
+
+def test_history_is_searched_as_plain_words_and_paged(store):
+    store.log.append(*(play(store, number) for number in range(30)))
+    listener, history = store.listeners.current().id, store.history
+    assert [row.title[-2:] for row in history.page(listener, search="ELA 17 blues")] == ["17"]
+    assert history.page(listener, search="'; DROP TABLE plays; --") == []
+    first = history.page(listener, limit=20)
+    assert len(first) + len(history.page(listener, before=first[-1].number)) == 30
+    totals = history.totals(listener, date(2026, 3, 9))
+    assert min((t.week.day, t.after, t.plays, t.heard) for t in totals) == (9, "pop", 7, 1.75)
+
+
+def test_channels_keep_their_identity(store):
+    store.log.append(play(store))
+    store.channels.rename("blues", "Delta")
+    assert next(store.log.plays()).channel == "Delta"
+    assert store.channels.add("Blues", [Station("B", ("http://b.invalid/",))]).id == "blues-2"
+    store.channels.remove(["blues"])
+    with Store(store.database.path) as again:
+        assert "blues" not in [channel.id for channel in again.channels.all()]
+        assert next(again.log.plays()).channel == "Delta"
+        assert sum(again.listeners.current().sliders.values()) == pytest.approx(1)
+
+
+def test_deleting_a_listener_leaves_nothing_of_them_in_the_files(store, tmp_path):
+    other = store.listeners.add("Secret Name")
+    store.log.append(play(store), play(store, 1, listener=other.id, title="Secret Song"))
+    store.marks.set(other.id, Mark(MarkKind.LIKE, "A", "Secret Like"), True)
+    store.listeners.delete(other.id)
+    assert len(list(store.log.plays())) == 1
+    assert not any(b"secret" in file.read_bytes().lower() for file in tmp_path.glob("radio.db*"))
+
+
+def run_sql(path, sql):
+    with closing(sqlite3.connect(path)) as raw:
+        raw.executescript(sql)
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda path: path.write_bytes(b"my notes" * 999), "damaged"),
+        (lambda path: path.write_bytes(path.read_bytes()[:5000]), "damaged"),
+        (lambda path: run_sql(path, "UPDATE listeners SET sliders = '{'"), "damaged"),
+        (lambda path: run_sql(path, "DROP TABLE alembic_version"), "another program"),
+        (lambda path: run_sql(path, "UPDATE alembic_version SET version_num = '9999'"), "newer"),
+    ],
+)
+def test_a_damaged_or_newer_database_is_named_and_left_alone(store, spoil, cause):
+    store.close()
+    spoil(path := store.database.path)
+    before = path.read_bytes()
+    with pytest.raises(RadioError, match=cause) as refusal:
+        Store(path)
+    assert str(path) in str(refusal.value)
+    assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("fails", [False, True])
+def test_a_migration_is_backed_up_first_and_is_all_or_nothing(store, tmp_path, monkeypatch, fails):
+    store.log.append(played := play(store))
+    store.close()
+    later = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
+    (later / "versions/next.py").write_text(
+        f"from alembic import op\nrevision, down_revision = 'next', {database.HEAD!r}\n"
+        "def upgrade():\n    op.execute('CREATE TABLE added (x)')\n"
+        + "    op.execute('DELETE FROM decisions'); op.execute('nonsense')\n"
+        * fails
+    )
+    with monkeypatch.context() as patch:
+        patch.setattr(database, "MIGRATIONS", later)
+        patch.setattr(database, "HEAD", "next")
+        if fails:
+            with pytest.raises(RadioError, match="nonsense"):
+                Store(store.database.path)
+            patch.undo()
+        with Store(store.database.path) as opened:
+            assert list(opened.log.plays()) == [played]
+    with Store(tmp_path / "radio.db.before-next") as backup:
+        assert list(backup.log.plays()) == [played]

@@ -1,0 +1,275 @@
+"""The real radio, shelf and database on a simulated clock, with simulated stations."""
+
+import bisect
+import heapq
+import itertools
+import random
+from dataclasses import dataclass, field, replace
+from types import SimpleNamespace
+
+from rlradio.audio.measurement import Measurement
+from rlradio.errors import RadioError
+from rlradio.model import FEATURE_COUNT, Channel, Station
+from rlradio.paths import Paths
+from rlradio.radio.controls import Radio
+from rlradio.radio.describe import describe
+from rlradio.radio.rules import Rules
+from rlradio.shelf.sources import Sources
+from rlradio.sources.reception import Began, Condition, Ended, Health, Outcome, Recording
+from rlradio.store import Store
+from tests.support.fake_player import FakePlayer
+
+BYTES_A_SECOND = 16_000
+CONNECT_SECONDS, BURST_SECONDS, CUT_SECONDS = 0.5, 4.0, 8.0
+
+
+class Clock:
+    def __init__(self):
+        self.time, self.epoch = 0.0, 1_800_000_000.0
+        self._queue, self._order = [], itertools.count()
+
+    def now(self):
+        return self.epoch + self.time
+
+    def monotonic(self):
+        return self.time
+
+    def later(self, seconds, call):
+        entry = [self.time + max(seconds, 0), next(self._order), call]
+        heapq.heappush(self._queue, entry)
+        return SimpleNamespace(cancel=lambda: entry.__setitem__(2, None))
+
+    def post(self, call):
+        self.later(0, call)
+
+    def work(self, lane, job, done):
+        def run():
+            try:
+                outcome = job()
+            except RadioError as error:
+                outcome = error
+            done(outcome)
+
+        self.later(0.3 if lane == "measure" else 0.001, run)
+
+    def run(self, seconds, until=lambda: False):
+        end = self.time + seconds
+        while self._queue and self._queue[0][0] <= end:
+            if self._queue[0][0] > self.time and until():
+                return
+            self.time, _, call = heapq.heappop(self._queue)
+            if call:
+                call()
+        if not until():
+            self.time = end
+
+    def drop_timers(self):
+        self._queue.clear()
+
+
+@dataclass(frozen=True)
+class Piece:
+    artist: str
+    title: str
+    seconds: float = 240
+    speech: bool = False
+    junk: bool = False
+    loudness: float = -14
+
+
+def endless_songs(name, seed):
+    """Four minutes long on average."""
+    draw = random.Random(f"{name} {seed}")
+    for number in itertools.count():
+        seconds = max(60, draw.lognormvariate(5.436, 0.3))
+        yield Piece(f"{name} artist {draw.randrange(200)}", f"{name} song {number}", seconds)
+
+
+@dataclass
+class Broadcaster:
+    songs: object
+    starts: list
+    sent: list = field(default_factory=list)
+    down: bool = False
+    connections: int = 0
+
+    def at(self, time):
+        """The number of the piece on the air."""
+        while self.starts[-1] <= time:
+            self.sent.append(next(self.songs))
+            self.starts.append(self.starts[-1] + self.sent[-1].seconds)
+        return bisect.bisect_right(self.starts, time) - 1
+
+
+class Arriving(Recording):
+    """Grows with the clock, and holds no audio."""
+
+    size = property(lambda self: round(self.seconds * BYTES_A_SECOND), lambda *_: None)
+    seconds = property(lambda self: self.extent(), lambda *_: None)
+
+
+class Tuner:
+    def __init__(self, world, station, folder, report, *, habits, talk, uncut):
+        self._world, self._folder, self._report, self._uncut = world, folder, report, uncut
+        self.on_air = world.on_air[station.mirrors[0]]
+        self._since, self._bytes, self._recording = None, 0, None
+        self._timer = world.clock.later(CONNECT_SECONDS, self._connect)
+        world.open.append(self)
+
+    @property
+    def received_bytes(self):
+        streaming = 0 if self._since is None else self._world.clock.time - self._since
+        return self._bytes + round(streaming * BYTES_A_SECOND)
+
+    def close(self):
+        self._hang_up()
+        self._world.open.remove(self)
+        self._world.closed_bytes += self._bytes
+
+    def fail(self):
+        self._hang_up()
+        self._report(Health(Condition.DEAD, "It refused the connection."))
+        self._timer = self._world.clock.later(30, self._connect)
+
+    def _hang_up(self):
+        self._timer.cancel()
+        self._bytes, self._since = self.received_bytes, None
+        if self._recording:
+            self._end(Outcome.BROKEN, self._recording.seconds)
+
+    def _connect(self):
+        self.on_air.connections += 1
+        if self.on_air.down:
+            self.fail()
+            return
+        self._since = self._world.clock.time - BURST_SECONDS
+        self._report(Health(Condition.RECEIVING))
+        self._begin(self.on_air.at(self._since), self._since, None)
+
+    def _begin(self, number, start, follows):
+        clock = self._world.clock
+        self.on_air.at(start)
+        piece, end = self.on_air.sent[number], self.on_air.starts[number + 1]
+        recording = self._recording = Arriving(
+            None, piece.artist, piece.title, bool(follows), follows
+        )
+        recording.runs_on = bool(follows) and not piece.title
+        recording.path = self._folder / f"{recording.id}.mp3"
+        recording.extent = lambda: clock.time - start
+        self._folder.mkdir(parents=True, exist_ok=True)
+        recording.path.touch()
+        self._world.pieces[recording.path] = piece
+        self._report(Began(recording))
+
+        def cut():
+            self._end(Outcome.JUNK if piece.junk else Outcome.WHOLE, end - start)
+            self._begin(number + 1, end, recording.id)
+
+        if not self._uncut:
+            self._timer = clock.later(end + CUT_SECONDS - clock.time, cut)
+
+    def _end(self, outcome, seconds):
+        recording, self._recording = self._recording, None
+        recording.extent, recording.outcome = lambda: seconds, outcome
+        if recording.path.exists():
+            with recording.path.open("r+b") as sparse:
+                sparse.truncate(recording.size)
+        self._report(Ended(recording))
+
+
+class World:
+    """`channels` gives each channel's stations: how many, or a list of their programmes."""
+
+    def __init__(self, home, channels, *, seed=0, agent="adaptive", **rules):
+        self.paths, self.clock = Paths.under(home), Clock()
+        self.rules = Rules(agent=agent, **rules)
+        self.on_air, self.pieces, self.open, self.closed_bytes = {}, {}, [], 0
+        self._channels, phase = [], random.Random(seed)
+        for name, programmes in channels.items():
+            if isinstance(programmes, int):
+                programmes = [endless_songs(f"{name}{n}", seed) for n in range(programmes)]
+            stations = []
+            for number, songs in enumerate(programmes):
+                if isinstance(songs, Station):
+                    stations.append(songs)
+                    continue
+                address = f"http://{name}.invalid/{number}"
+                self.on_air[address] = Broadcaster(iter(songs), [-5 - 50 * phase.random()])
+                stations.append(Station(f"{name} {number}", (address,)))
+            self._channels.append(Channel(name, name, tuple(stations)))
+        self.radio = None
+
+    def launch(self, mix=None, *, metered=False, ask_for_sliders=False, **settings):
+        self.store = Store(self.paths.database, self._channels)
+        self.player = FakePlayer(self.clock.monotonic)
+        real = Sources()
+
+        def measure(path, max_seconds):
+            if (piece := self.pieces.get(path)) is None:
+                return real.measure(path, max_seconds)
+            sound = (0.5,) * FEATURE_COUNT
+            return Measurement(piece.seconds, piece.loudness, -6, sound, piece.speech, 0, 0)
+
+        self.radio = Radio(
+            self.paths,
+            self.store,
+            self.player,
+            self.clock,
+            rules=self.rules,
+            sources=replace(real, connect=lambda *a, **k: Tuner(self, *a, **k), measure=measure),
+            on_change=lambda: None,
+        )
+        if mix:
+            self.radio.set_mix(mix)
+        if settings:
+            self.radio.change_settings(**settings)
+        self.radio.set_metered(metered)
+        self.radio.start(ask_for_sliders=ask_for_sliders)
+        self.clock.run(2)
+        return self.radio
+
+    def quit(self):
+        self.radio.close()
+        self.clock.run(0.5)
+        self.clock.drop_timers()
+        self.store.close()
+        self.radio = None
+
+    def set_down(self, down, channel=""):
+        for address, broadcaster in self.on_air.items():
+            if address.startswith(f"http://{channel}"):
+                broadcaster.down = down
+        for tuner in self.open:
+            if tuner.on_air.down:
+                tuner.fail()
+
+    @property
+    def status(self):
+        return describe(self.radio)
+
+    @property
+    def log(self):
+        return list(self.store.log.plays())
+
+    @property
+    def received_bytes(self):
+        return self.closed_bytes + sum(tuner.received_bytes for tuner in self.open)
+
+    def stock_up(self):
+        """Pause until the radio has hung up on every station."""
+        self.radio.pause()
+        self.clock.run(1)
+        self.clock.run(4 * 3600, until=lambda: not self.open)
+        self.clock.run(1)
+        self.radio.next()
+        self.clock.run(0.01)
+
+    def skip_after(self, seconds):
+        self.hear_out(seconds) or self.radio.next()
+        self.clock.run(0.01)
+
+    def hear_out(self, at_most=10_000):
+        """True if the track ended within the time."""
+        hearing = self.radio.deck.hearing
+        self.clock.run(at_most, until=lambda: self.radio.deck.hearing is not hearing)
+        return self.radio.deck.hearing is not hearing

@@ -9,9 +9,9 @@ import argparse
 import numpy as np
 
 from rlradio.errors import RadioError
+from rlradio.research.agents import Setup
 from rlradio.research.evaluation import evaluate
 from rlradio.research.report.significance import ALPHA, share
-from rlradio.research.simulation.playing import Setup
 from tests.support.simulated import replayed_with_truth, simulated_log, twin_study
 
 

@@ -13,7 +13,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from rlradio.paths import Paths
-from rlradio.research.simulation.playing import Setup
+from rlradio.research.agents import Setup
 from rlradio.store import Store
 from tests.support.simulated import CHANNELS, simulated_log
 

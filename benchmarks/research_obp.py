@@ -12,8 +12,8 @@ from obp.ope import (
     SelfNormalizedInverseProbabilityWeighting,
 )
 
+from rlradio.research.agents import Setup
 from rlradio.research.evaluation import RewardModel, evaluate
-from rlradio.research.simulation.playing import Setup
 from tests.support.simulated import CHANNELS, replayed_with_truth
 
 

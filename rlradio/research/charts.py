@@ -12,17 +12,22 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 from rlradio.files import replacing
 from rlradio.research.intervals import Estimate
 
+Curve = Mapping[int, Estimate]
+
 BLUE, ORANGE, GREY = "#2b6cb0", "#c05621", "#718096"
 
 
 def _axes(across: str, up: str, size: tuple[float, float] = (6.4, 3.2)) -> tuple[Figure, Axes]:
     figure = Figure(size, layout="constrained")
-    axes = figure.add_subplot()
+    return figure, _label(figure.add_subplot(), across, up)
+
+
+def _label(axes: Axes, across: str, up: str) -> Axes:
     # Names come from files, and a dollar sign in one must not start a formula.
     axes.set_xlabel(across, parse_math=False)
     axes.set_ylabel(up, parse_math=False)
     axes.spines[["top", "right"]].set_visible(False)
-    return figure, axes
+    return axes
 
 
 def _svg(figure: Figure) -> bytes:
@@ -55,14 +60,23 @@ def listener_by_listener(pairs: Sequence[Sequence[float]], names: Sequence[str])
     return _svg(figure)
 
 
-def save_curves(path: Path, curves: Mapping[str, Mapping[int, Estimate]]) -> None:
-    figure, axes = _axes("Tracks played", "Fraction heard (simulated, 95% interval)", (7.5, 4.5))
-    for name, curve in curves.items():
-        (line,) = axes.plot(list(curve), [e.value for e in curve.values()], ".-", label=name)
-        low = [e.value if e.low is None else e.low for e in curve.values()]
-        high = [e.value if e.high is None else e.high for e in curve.values()]
-        axes.fill_between(list(curve), low, high, color=line.get_color(), alpha=0.12, linewidth=0)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+def save_curves(path: Path, heard: Mapping[str, Curve], gains: Mapping[str, Curve | None]) -> None:
+    """Only the gains get intervals: the levels' would mostly show how listeners differ."""
+    figure = Figure((10, 4.4), layout="constrained")
+    levels, differences = figure.subplots(1, 2, sharex=True)
+    for name, curve in heard.items():
+        (line,) = levels.plot(
+            list(curve), [100 * e.value for e in curve.values()], ".-", label=name
+        )
+        if gain := gains[name]:
+            points, colour = [each.times(100) for each in gain.values()], line.get_color()
+            differences.plot(list(gain), [each.value for each in points], ".-", color=colour)
+            low = [e.value if e.low is None else e.low for e in points]
+            high = [e.value if e.high is None else e.high for e in points]
+            differences.fill_between(list(gain), low, high, color=colour, alpha=0.13, linewidth=0)
+    differences.axhline(0, color=GREY, linewidth=0.8)
+    _label(levels, "Tracks played", "Heard by simulated listeners, %")
+    _label(differences, "Tracks played", f"Points over {next(iter(heard))}, with 95% interval")
     figure.legend(loc="outside upper center", ncols=3, frameon=False)
     with replacing(path) as scratch:
         figure.savefig(scratch, format=path.suffix[1:].lower(), dpi=150)

@@ -10,9 +10,9 @@ from rlradio.errors import RadioError
 from rlradio.learning import Agent, Candidate, Lessons
 from rlradio.learning.drawing import Floats
 from rlradio.model import Play
+from rlradio.research.agents import checked
 from rlradio.research.estimators import Decisions
 from rlradio.research.intervals import Estimate
-from rlradio.research.simulation.playing import checked
 
 MIN_EFFECTIVE = 100
 MIN_GROUPS, MIN_LISTENERS = 5, 10

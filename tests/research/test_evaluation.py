@@ -7,10 +7,10 @@ import pytest
 
 from rlradio.errors import RadioError
 from rlradio.learning import make_agent
+from rlradio.research.agents import Setup
 from rlradio.research.estimators import Decisions
 from rlradio.research.evaluation import evaluate, replay
 from rlradio.research.logs import write_log
-from rlradio.research.simulation.playing import Setup
 from tests.support.simulated import replayed_with_truth, simulated_log
 
 

@@ -1,8 +1,10 @@
 import csv
 import gzip
+import re
 import tracemalloc
 from dataclasses import replace
 from datetime import date
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -13,7 +15,7 @@ from rlradio.model import Channel
 from rlradio.paths import Paths
 from rlradio.research.logs import export_log, read_logs, write_log
 from rlradio.research.logs.bundle import write_bundle
-from rlradio.research.logs.columns import guard, unguard
+from rlradio.research.logs.columns import COLUMNS, guard, unguard
 from rlradio.store import Store
 from tests.support.research import full_play, play
 
@@ -64,6 +66,12 @@ def test_an_empty_log_is_a_valid_file(tmp_path, suffix):
 def test_the_first_thirteen_columns_are_the_public_ones(tmp_path):
     write_log(tmp_path / "log.csv", [play()])
     assert (tmp_path / "log.csv").read_text().startswith(THIRTEEN + ",")
+
+
+def test_the_data_dictionary_explains_every_column_in_order():
+    page = (Path(__file__).parents[2] / "docs" / "log.md").read_text("utf-8")
+    dictionary = page.split("## Columns")[1].split("\n## ")[0]
+    assert re.findall(r"^\| `(\w+)` \|", dictionary, re.MULTILINE) == list(COLUMNS)
 
 
 def test_no_text_cell_is_a_formula(tmp_path):
@@ -186,6 +194,11 @@ def test_a_log_that_went_through_a_spreadsheet(tmp_path, when, separator, encodi
     write_log(tmp_path / "log.csv", plays)
     options = {"when": when, "separator": separator, "encoding": encoding}
     assert list(read_logs([resave(tmp_path / "log.csv", tmp_path / "x.csv", **options)])) == plays
+
+
+def test_a_phase_that_became_a_number_is_still_that_phase(tmp_path):
+    write_log(tmp_path / "log.csv", [play(phase="2.0")])
+    assert next(read_logs([tmp_path / "log.csv"])).phase == "2"
 
 
 def test_a_date_that_nothing_settles_is_asked_about(tmp_path):

@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
 
+from rlradio.learning import Lessons, make_agent
 from rlradio.learning.policy import fit_policy
 from rlradio.paths import Paths
+from rlradio.research.agents import Setup
 from rlradio.research.logs import read_logs, write_log
 from rlradio.research.simulation.comparing import Comparison, Trial, line_up
 from rlradio.research.simulation.fitting import chosen_population
-from rlradio.research.simulation.playing import Setup
 from rlradio.research.simulation.population import Population
 from rlradio.research.simulation.sessions import read_sessions
 from rlradio.research.study.participation import join
@@ -74,6 +75,19 @@ def test_where_tastes_are_common_a_newcomer_gains_from_others():
     policy = fit_policy(simulated_log(Setup("sliders"), 60, seed=9, population=alike)[0])
     _, results = compared(line_up(["adaptive"], policy), alike, 60)
     assert results["adaptive+policy"].newcomer_gain.low > 0
+
+
+@pytest.mark.parametrize("name", ["rlearning", "adaptive"])
+def test_each_listener_gets_the_agent_that_the_player_would_make(name):
+    plays, _ = simulated_log(Setup("sliders"), 3, sessions=1)
+    policy = fit_policy(plays, shared_online=True)
+    setup = Setup(name, policy)
+    for _ in range(2):  # The second must know nothing of the first.
+        ours, players = Lessons(setup.make(7)), Lessons(make_agent(name, 7, policy=policy))
+        for play in plays:
+            ours.teach(play)
+            players.teach(play)
+        assert ours.agent.snapshot() == players.agent.snapshot()
 
 
 def test_a_shared_table_is_taught_in_time_order_and_says_so():

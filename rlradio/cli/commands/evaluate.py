@@ -41,19 +41,15 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def evaluate(args: argparse.Namespace) -> None:
     require_extra("research", "scipy")
-    from functools import partial
-
     from rlradio.cli.commands.train import given_plays
-    from rlradio.learning import make_agent
     from rlradio.research import evaluation
+    from rlradio.research.agents import Setup
     from rlradio.research.progress import counted
     from rlradio.settings import read_policy
 
     name = args.agent or args.player_agent or "adaptive"
     policy = read_policy(args.policy) if args.policy else None
-    options = {"policy": policy, "explore": args.explore, "explore_all": args.explore_all}
-    make = partial(make_agent, name, 0, **options)
-    make()  # A wrong name or policy should fail before the logs are read.
+    make = Setup(name, policy, args.explore, args.explore_all).make
     plays = sorted(given_plays(args), key=lambda play: play.started_at)
     usable = evaluation.check_usable(plays)
     replayed = evaluation.replay(

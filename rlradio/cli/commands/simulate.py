@@ -70,7 +70,8 @@ def simulate(args: argparse.Namespace) -> None:
     if args.curves:
         from rlradio.research.charts import save_curves
 
-        save_curves(args.curves, {result.agent: result.curve for result in results})
+        heard = {result.agent: result.curve for result in results}
+        save_curves(args.curves, heard, {result.agent: result.gain_curve for result in results})
     if args.json:
         size = {name: getattr(trial, name) for name in ("listeners", "sessions", "tracks", "seed")}
         print(as_json({**size, "population": population, "fit": fit, "agents": results}))

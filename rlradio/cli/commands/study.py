@@ -1,6 +1,7 @@
 """`rlradio study`: run, join and report on a listening study."""
 
 import argparse
+import os
 import sys
 from collections import deque
 from collections.abc import Callable
@@ -52,7 +53,9 @@ def _for_participants(command: Command) -> None:
 def _for_researchers(command: Command) -> None:
     step = command(example, "print or save the paper's protocol")
     step.add_argument("file", nargs="?", type=Path, metavar="FILE")
-    step.add_argument("--training", action="store_true", help="its data-collection phase instead")
+    which = step.add_mutually_exclusive_group()
+    which.add_argument("--training", action="store_true", help="its data-collection phase instead")
+    which.add_argument("--policy", type=Path, metavar="FILE", help="rlearning's starting policy")
 
     step = command(record, "record a corpus, so that every participant gets the same music")
     step.add_argument("folder", type=Path, metavar="FOLDER")
@@ -192,9 +195,10 @@ def withdraw(args: argparse.Namespace) -> None:
 
 
 def example(args: argparse.Namespace) -> None:
-    from rlradio.research.study.protocol import EXAMPLES
+    from rlradio.research.study.protocol import example_text
 
-    text = (EXAMPLES / ("training.toml" if args.training else "paper.toml")).read_text("utf-8")
+    policy = args.policy and os.path.relpath(args.policy, args.file.parent if args.file else ".")
+    text = example_text("training" if args.training else "paper", policy)
     if args.file is None:
         print(text, end="")
         return

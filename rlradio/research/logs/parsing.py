@@ -57,8 +57,14 @@ def _text(cell: Any) -> str:
     return "" if cell is None else str(cell)
 
 
+def _label(cell: Any) -> str:
+    """A data frame takes a column of labels such as phase 1 for numbers, and writes 1.0."""
+    text = _text(cell).strip()
+    return text[:-2] if text[-2:] in (".0", ",0") and text[:-2].isdecimal() else text
+
+
 def _name(cell: Any) -> str:
-    if not (text := _text(cell).strip()):
+    if not (text := _label(cell)):
         raise RadioError("the cell is empty.")
     return text
 
@@ -125,7 +131,7 @@ def _alternatives(cell: Any) -> tuple[Alternative, ...]:
 _PARSERS: dict[str, Callable[[Any], object]] = {
     "listener": _name,
     "session": _name,
-    "agent": lambda cell: _text(cell).strip(),
+    "agent": _label,
     "channel": _text,
     "artist": _text,
     "title": _text,
@@ -139,7 +145,7 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "sliders": _sliders,
     "alternatives": _alternatives,
     "chosen": _whole,
-    "agent_version": _text,
+    "agent_version": _label,
     "freedom": _share,
     "utc_offset": lambda cell: _whole(cell, -1440, 1440) or 0,
     "play_id": _text,
@@ -149,5 +155,5 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "interacted": _flag,
     "joined_midway": lambda cell: bool(_flag(cell)),
     "length_estimated": lambda cell: bool(_flag(cell)),
-    "phase": _text,
+    "phase": _label,
 }

@@ -131,4 +131,6 @@ def _notes(pool: Pool, names: list[str], compared: list[str]) -> list[str]:
         notes.append(f"More than one participant has the number {', '.join(map(str, twice))}.")
     if changed := [name for name in compared if len(pool.versions[name] - {""}) > 1]:
         notes.append(f"The logs hold more than one version of {' and of '.join(changed)}.")
+    if mixed := [name for name in compared if len(pool.agents[name]) > 1]:
+        notes.append(f"Another agent sometimes stood in for {' and for '.join(mixed)}.")
     return notes

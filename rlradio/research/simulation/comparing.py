@@ -8,15 +8,14 @@ from typing import Any
 
 import numpy as np
 
-from rlradio.learning import make_agent
 from rlradio.learning.drawing import Floats
 from rlradio.model import Channel, Play
+from rlradio.research.agents import Setup
 from rlradio.research.intervals import Estimate, mean, ratio
 from rlradio.research.simulation.listener import Listener
 from rlradio.research.simulation.playing import (
     FIRST_DAY,
     Listening,
-    Setup,
     Sitting,
     in_time_order,
     one_by_one,
@@ -56,6 +55,7 @@ class Result:
     """Over the same agent with nothing from other listeners."""
     curve: dict[int, Estimate]
     """By the last track of each stretch."""
+    gain_curve: dict[int, Estimate] | None
 
 
 def line_up(
@@ -68,7 +68,6 @@ def line_up(
     """Each agent fresh, and again with whatever it can take from other listeners."""
     setups = []
     for name in agents:
-        make_agent(name, policy=policy, explore=explore)  # Fail now, not after the others' runs.
         setups.append(Setup(name, explore=explore, label=name))
         if policy and name in ("rlearning", "adaptive"):
             setups.append(Setup(name, policy, label=f"{name}+policy"))
@@ -112,7 +111,7 @@ class Comparison:
     def results(self) -> list[Result]:
         """Once `plays` has been read to its end."""
         heard = {label: np.array(list(rows.values())) for label, rows in self._heard.items()}
-        first = next(iter(heard))
+        first, tracks = next(iter(heard)), self.trial.tracks
         overall = {label: rows.mean(axis=1) for label, rows in heard.items()}
         early = {label: rows[:, :NEWCOMER_TRACKS].mean(axis=1) for label, rows in heard.items()}
         results = []
@@ -129,7 +128,8 @@ class Comparison:
                     else None,
                     newcomer=mean(early[label]),
                     newcomer_gain=mean(early[label] - early[setup.agent]) if helped else None,
-                    curve=_curve(heard[label], self.trial.tracks),
+                    curve=_curve(heard[label], tracks),
+                    gain_curve=_curve(heard[label] - heard[first], tracks) if rival else None,
                 )
             )
         return results

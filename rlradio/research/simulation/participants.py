@@ -12,14 +12,16 @@ import numpy as np
 
 from rlradio.errors import RadioError
 from rlradio.model import Channel, Play
+from rlradio.research.agents import Setup
 from rlradio.research.logs.bundle import write_bundle
 from rlradio.research.simulation.listener import Listener
-from rlradio.research.simulation.playing import FIRST_DAY, Listening, Setup, Sitting, in_time_order
+from rlradio.research.simulation.playing import FIRST_DAY, Listening, Sitting, in_time_order
 from rlradio.research.simulation.population import Population
 from rlradio.research.study.protocol import Protocol
 from rlradio.research.study.record import Record, Survey
 from rlradio.settings import read_policy
 
+MAX_PLAYS = 1_000_000
 SESSION_TRACKS = 22
 """On average: about the paper's hour a day."""
 
@@ -66,6 +68,8 @@ class Rehearsal:
         keenness = self._rng.gamma(4, size=who.recruited)
         tracks = np.ceil(keenness * who.plays * phases.sum() / (keenness @ phases) - 0.5).clip(1)
         self.size = int(tracks @ phases)
+        if self.size > MAX_PLAYS:
+            raise RadioError(f"That is over the limit of {MAX_PLAYS:,} plays in one rehearsal.")
         self._everyone = [
             self._recruit(number, int(phases[number - 1]), int(tracks[number - 1]))
             for number in range(1, who.recruited + 1)

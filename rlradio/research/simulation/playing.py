@@ -5,48 +5,21 @@ import math
 import uuid
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 import numpy as np
 
-from rlradio.errors import RadioError
-from rlradio.learning import Agent, Choice, Lessons, make_agent
+from rlradio.learning import Agent, Choice, Lessons
 from rlradio.learning.rlearning import RLearning
 from rlradio.learning.state import Recent, advance, reward
 from rlradio.model import Alternative, EndReason, Play
+from rlradio.research.agents import Setup, checked
 from rlradio.research.logs.columns import SHARED
 from rlradio.research.simulation.listener import Listener, Track
 
 FIRST_DAY = datetime(2026, 1, 15, tzinfo=UTC)
 SESSION_GAP = timedelta(minutes=31)
-
-
-@dataclass(eq=False)
-class Setup:
-    """An agent and its options, from which each listener's own is made."""
-
-    agent: str
-    policy: dict[str, Any] | None = None
-    explore: float = 0.0
-    explore_all: bool = False
-    track_choice: bool = True
-    shared: bool = False
-    """All listeners update one table. Only `rlearning` has one."""
-    label: str = ""
-    """What the log calls the agent, if not by its name."""
-    _first: RLearning | None = field(default=None, init=False, repr=False)
-
-    def make(self, seed: int) -> Agent:
-        if self._first:
-            return self._first.sharing(seed)
-        agent = make_agent(
-            self.agent, seed, policy=self.policy, explore=self.explore, explore_all=self.explore_all
-        )
-        if self.shared and isinstance(agent, RLearning):
-            self._first = agent
-        return agent
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,7 +82,7 @@ class Listening:
     def _hear(self, offers: list[Track], choice: Choice, agent: Agent) -> Play:
         track, setup = offers[choice.index], self._sitting.setup
         fraction, interacted = self.listener.hear(track)
-        shared = setup.shared and isinstance(agent, RLearning)
+        shared = setup.shared and setup.agent == RLearning.name
         return Play(
             play_id=f"{self._session}-{self._sitting.tracks - self._left}",
             listener=self.id,
@@ -138,16 +111,6 @@ class Listening:
             interacted=interacted,
             phase=self._sitting.phase,
         )
-
-
-def checked(choice: Choice, offered: int, agent: str) -> Choice:
-    """A plug-in's wrong probabilities would spoil every estimate made from its log."""
-    chances = choice.probabilities
-    if len(chances) != offered or min(chances) < 0 or not abs(sum(chances) - 1) < 1e-6:
-        raise RadioError(f"The agent {agent} must give each candidate a probability, summing to 1.")
-    if not 0 <= choice.index < offered or not chances[choice.index]:
-        raise RadioError(f"The agent {agent} chose a candidate to which it gave no chance.")
-    return choice
 
 
 def one_by_one(everyone: Iterable[Listening]) -> Iterator[Play]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from rlradio.errors import RadioError
@@ -39,8 +40,8 @@ def read_sessions(paths: Sequence[Path], dates: str | None = None) -> list[list[
 def _foreign_columns(path: Path) -> tuple[str, ...]:
     """Empty for a file that is in none of the other tools' formats."""
     for columns in (_MSSD, ("sitting", "fraction"), ("session", "fraction")):
-        with suppress(RadioError, StopIteration):
-            if "reward" not in next(read_table(path, columns))[1]:
+        with suppress(RadioError):
+            if all("reward" not in row for _, row in islice(read_table(path, columns), 1)):
                 return columns
     return ()
 
@@ -52,7 +53,7 @@ def _foreign_rows(path: Path, columns: tuple[str, ...]) -> Iterator[tuple[object
                 position = parse_number(row["session_position"])
                 early, brief, whole = flags = [parse_flag(row[name]) for name in _MSSD[2:]]
                 if position is None or None in flags:
-                    raise RadioError("a cell is empty.")
+                    raise RadioError(f"one of {', '.join(_MSSD[1:])} is empty.")
                 yield (
                     row["session_id"],
                     position,

@@ -54,7 +54,7 @@ def _task(protocol: Protocol) -> str:
 
 def _music(protocol: Protocol) -> str:
     if protocol.corpus:
-        return f"it plays from the folder {protocol.corpus}, which must stay where it is."
+        return f"it plays from the folder {protocol.corpus.name!r}, which must stay where it is."
     addresses = (station.mirrors[0] for c in protocol.channels for station in c.stations)
     hosts = sorted({urlsplit(address).hostname or "" for address in addresses})
     named = f" The study adds stations at: {', '.join(hosts)}." * bool(hosts)

@@ -110,6 +110,11 @@ class Participation:
             let_go()
         finally:
             shutil.rmtree(self.folder, ignore_errors=True)
+        if self.paths.database.exists():
+            raise RadioError(
+                f"You have withdrawn, but {self.folder} could not be deleted yet. RLradio tries "
+                "again at every launch."
+            )
 
     @cached_property
     def _policies(self) -> dict[str, dict[str, Any]]:

@@ -1,6 +1,7 @@
 """A study as its TOML file describes it. docs/studies.md lists the keys."""
 
 import hashlib
+import json
 import re
 import tomllib
 from collections.abc import Collection
@@ -72,6 +73,13 @@ class Protocol:
         if count % 2:
             rows += [row[::-1] for row in rows]
         return rows[(number - 1) % len(rows)]
+
+
+def example_text(name: str, policy: str | None = None) -> str:
+    """A protocol that ships with RLradio, with its line for a starting policy filled in."""
+    text = (EXAMPLES / f"{name}.toml").read_text("utf-8")
+    line = f"policy = {json.dumps(policy, ensure_ascii=False)}"
+    return text.replace('# policy = "policy.json"', line) if policy else text
 
 
 def read_protocol(path: Path) -> Protocol:

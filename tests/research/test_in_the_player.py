@@ -1,0 +1,56 @@
+"""A study in the real player, with real sound."""
+
+import json
+from datetime import UTC, datetime, timedelta
+
+from rlradio.paths import Paths
+from rlradio.research.logs import read_logs
+from rlradio.research.study.corpus import Reel, Track, file_checksum, write_manifest
+from rlradio.research.study.participation import join
+from rlradio.store import Store
+from tests.support.program import heard_for, running, status
+from tests.support.station_audio import encode, tone
+from tests.support.waiting import wait_for
+
+PROTOCOL = """
+id = "short"
+title = "Short"
+corpus = "corpus"
+phases.days = 1
+agents = [{ name = "sliders" }, { name = "rlearning" }]
+survey.statements = ["I liked it."]
+"""
+
+
+def make_corpus(corpus):
+    reels, audio = [Reel("Low", "low"), Reel("High", "high")], encode(tone(440, 60), rate=44100)
+    for reel in reels:
+        (corpus / reel.folder).mkdir(parents=True)
+        for number in range(5):
+            file = corpus / reel.folder / f"{reel.name} {number}.mp3"
+            file.write_bytes(audio)
+            reel.tracks.append(Track(file.name, "", file.stem, 60, file_checksum(file)))
+    write_manifest(corpus, reels)
+
+
+def test_a_running_radio_follows_a_study_to_its_withdrawal(rlradio, sound, tmp_path):
+    own = Paths.own()
+    own.create()
+    Store(own.database, []).close()  # Without the default channels, which are real stations.
+    make_corpus(tmp_path / "corpus")
+    (tmp_path / "short.toml").write_text(PROTOCOL)
+    study = join(own, tmp_path / "short.toml", number=1, now=datetime.now(UTC) - timedelta(days=2))
+
+    with running("--no-gui", until="waiting"):
+        rlradio("study", "survey", 4)
+        first = heard_for(1)["title"]
+        assert "rlearning" not in json.dumps(status())
+        rlradio("next")
+        wait_for(lambda: "Saved 1 plays" in rlradio("study", "hand-back", "back.zip"))
+        rlradio("study", "withdraw", "--yes")
+        wait_for(lambda: status()["state"] == "waiting")
+    (skipped,) = read_logs([tmp_path / "back.zip"])
+    assert (skipped.title, skipped.agent, skipped.phase) == (first, "rlearning", "2")
+    assert skipped.interacted
+    assert not study.folder.exists()
+    assert "Wrote 0 plays" in rlradio("export", "own.csv")

@@ -81,7 +81,8 @@ def accuracy(tracks):
     measured = [measure(track) for track in tracks]
     errors = [abs(m.loudness - ffmpeg_loudness(t)) for m, t in zip(measured, tracks, strict=True)]
     print(f"Loudness against ffmpeg's ebur128 on {len(tracks)} tracks, in LU:", end=" ")
-    print(f"median {np.median(errors):.2f}, worst {max(errors):.2f}")
+    print(f"median {np.median(errors):.2f}, worst {max(errors):.2f}", end=" ")
+    print(f"({tracks[np.argmax(errors)].name})")
     print(f"Judged to be speech: {sum(m.is_speech for m in measured)}")
     print("Features: 10th, 50th and 90th percentile")
     spread = np.percentile([m.features for m in measured], [10, 50, 90], axis=0)
@@ -102,7 +103,9 @@ def main():
     parser.add_argument("folders", type=Path, nargs="+")
     parser.add_argument("--scales", action="store_true")
     arguments = parser.parse_args()
-    files = sorted(file for folder in arguments.folders for file in folder.rglob("*"))
+    files = sorted(
+        file for folder in arguments.folders for file in folder.rglob("*") if not file.is_symlink()
+    )
     tracks = [f for f in files if f.suffix[1:] in CODINGS and f.stat().st_size > 200_000]
     if arguments.scales:
         scales(tracks)

@@ -1,5 +1,6 @@
 """A local audio file as chunks of samples, decoded once and in bounded memory."""
 
+import math
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -7,9 +8,9 @@ from pathlib import Path
 
 import av
 import numpy as np
-from av.container import InputContainer
 from numpy.typing import NDArray
 
+from rlradio.audio.frames import decode, open_audio
 from rlradio.errors import RadioError
 
 Floats = NDArray[np.float32]
@@ -17,13 +18,9 @@ Floats = NDArray[np.float32]
 CHUNK_SECONDS = 6
 EXCERPT_RATE = 16_000
 RATES = range(1_000, 768_001)
-MAX_READ_ERRORS = 100
-"""In a row. Past this the rest of the file is taken to be unreadable."""
-
-# Only formats that hold their own audio. FFmpeg would follow an HLS, DASH or concat list to
-# other files and hosts, whatever the file's name says.
-_FORMATS = "mp3,aac,loas,ogg,flac,wav,w64,aiff,caf,au,mov,matroska,mpegts,asf,flv,ape,wv,tta,"
-_FORMATS += "mpc,mpc8,ac3,eac3,dts,dsf"
+MAX_CHANNELS = 8
+_ABSURD = 1e5
+"""Full scale is 1. A sample this large, or one that is no number, is damage."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,63 +37,32 @@ class Chunk:
 
     def excerpt(self) -> Floats:
         """In mono at EXCERPT_RATE."""
-        mono = self.samples.mean(axis=0, keepdims=True)
-        frame = av.AudioFrame.from_ndarray(mono, format="fltp", layout="mono")
-        frame.sample_rate = self.rate
-        return _converted(frame, "mono", EXCERPT_RATE)[0]  # type: ignore[no-any-return]
+        mono = self.samples[0] + self.samples[-1]
+        whole = math.ceil(self.seconds)  # An odd length would make the transform slow.
+        spectrum = np.fft.rfft(mono, whole * self.rate, norm="forward")
+        resampled = np.fft.irfft(spectrum, whole * EXCERPT_RATE) * (whole * EXCERPT_RATE / 2)
+        return np.asarray(resampled[: round(self.seconds * EXCERPT_RATE)], np.float32)
 
 
 def read_chunks(path: Path, max_seconds: float | None = None) -> Generator[Chunk, None, None]:
     """Everything in the file that can be decoded. The rate may change between chunks."""
     left = float("inf") if max_seconds is None else max_seconds
-    with _open(path) as container, closing(_frames(container)) as frames:
+    with open_audio(path) as container, closing(decode(container)) as frames:
         for frame in _joined(frames):
-            rate = frame.sample_rate
-            if rate not in RATES:
-                raise RadioError(f"{path.name} claims a sample rate of {rate} Hz: it is damaged.")
-            samples = _converted(frame, "mono" if frame.layout.nb_channels == 1 else "stereo", rate)
-            if not np.isfinite(samples.sum()):
-                np.nan_to_num(samples, copy=False, posinf=0, neginf=0)
+            rate, channels = frame.sample_rate, frame.layout.nb_channels
+            if rate not in RATES or channels > MAX_CHANNELS:
+                raise RadioError(
+                    f"{path.name} has {channels} channels at {rate} Hz. The limits are "
+                    f"{MAX_CHANNELS} channels and {RATES[0]} to {RATES[-1]} Hz."
+                )
+            samples = _samples(frame)
+            if not -_ABSURD < samples.min() <= samples.max() < _ABSURD:
+                samples[~(np.abs(samples) < _ABSURD)] = 0
             if left * rate <= samples.shape[1]:
                 yield Chunk(samples[:, : max(1, round(left * rate))], rate)
                 return
             left -= samples.shape[1] / rate
             yield Chunk(samples, rate)
-
-
-def _open(path: Path) -> InputContainer:
-    try:
-        if not path.is_file():  # Opening a pipe would wait for ever.
-            raise RadioError(f"There is no file at {path}.")
-        return av.open(
-            f"file:{path.absolute()}",
-            container_options={"protocol_whitelist": "file", "format_whitelist": _FORMATS},
-            metadata_errors="ignore",
-        )
-    except PermissionError as error:
-        raise RadioError(f"{path} cannot be read: permission denied.") from error
-    except (av.FFmpegError, OSError) as error:
-        raise RadioError(f"{path.name} is not audio in a known format.") from error
-
-
-def _frames(container: InputContainer) -> Generator[av.AudioFrame, None, None]:
-    stream = next((s for s in container.streams.audio if s.codec_context is not None), None)
-    if stream is None:
-        return
-    stream.codec_context.thread_count = 1
-    errors = 0
-    while errors < MAX_READ_ERRORS:
-        try:
-            for packet in container.demux(stream):
-                errors = 0
-                try:
-                    yield from packet.decode()
-                except av.FFmpegError:
-                    continue  # A damaged frame, which a player passes over too.
-        except av.FFmpegError:
-            errors += 1
-        else:
-            return
 
 
 def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
@@ -117,10 +83,28 @@ def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
         yield rest
 
 
-def _converted(frame: av.AudioFrame, layout: str, rate: int) -> Floats:
-    frame.pts = None
-    resampler = av.AudioResampler("fltp", layout, rate, options={"filter_size": "12"}, threads=1)
-    parts = [part.to_ndarray() for part in resampler.resample(frame)]
-    if len(parts) == 1:
-        return np.asarray(parts[0], np.float32)
-    return np.hstack([np.zeros((av.AudioLayout(layout).nb_channels, 0), np.float32), *parts])
+def _samples(frame: av.AudioFrame) -> Floats:
+    """Not by PyAV's resampler: each one holds megabytes until the cycle collector next runs."""
+    channels, stored = frame.layout.nb_channels, frame.to_ndarray()
+    rows = stored if frame.format.is_planar else stored.reshape(-1, channels).T
+    samples = np.ascontiguousarray(rows, np.float32)
+    if stored.dtype.kind != "f":
+        full_scale = 2.0 ** (8 * stored.itemsize - 1)
+        samples /= full_scale
+        if stored.dtype.kind == "u":
+            samples -= 1
+    if channels <= 2:
+        return samples
+    names = [channel.name for channel in frame.layout.channels]
+    if "FL" not in names:  # The file does not say which is which.
+        names = [channel.name for channel in av.AudioLayout(f"{channels}c").channels]
+    mixed: Floats = np.einsum("cs,cn->sn", np.array([*map(_shares, names)], np.float32), samples)
+    return mixed
+
+
+def _shares(channel: str) -> tuple[float, float]:
+    """What the left and the right speaker play of a surround channel, after ITU-R BS.775."""
+    if channel.startswith("LFE"):
+        return 0, 0
+    share = 1 if channel in ("FL", "FR") else math.sqrt(0.5)
+    return 0 if "R" in channel else share, 0 if "L" in channel else share

@@ -1,12 +1,15 @@
 """Files as they really come: cut, damaged, joined, misnamed, or not audio at all."""
 
+import gc
 import os
 import random
 import socket
 import subprocess
 import sys
 import tracemalloc
+import wave
 
+import av.filter
 import psutil
 import pytest
 
@@ -92,6 +95,15 @@ def test_a_film_without_sound_is_refused(tmp_path):
         measure(generate(tmp_path / "a.mkv", "color=s=16x16:d=1", "-c:v", "ffv1"))
 
 
+@pytest.mark.parametrize(("channels", "rate"), [(9, 8000), (1, 500), (1, 2_000_000)])
+def test_what_is_past_the_limits_is_refused(tmp_path, channels, rate):
+    with wave.open(str(tmp_path / "a.wav"), "w") as file:
+        file.setparams((channels, 2, rate, 0, "NONE", ""))
+        file.writeframes(bytes(18_000))
+    with pytest.raises(RadioError, match=f"{channels} channels at {rate} Hz"):
+        measure(tmp_path / "a.wav")
+
+
 def test_only_a_regular_file_is_opened(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     for path in (tmp_path, tmp_path / "missing.mp3", tmp_path / "pipe"):
@@ -132,6 +144,20 @@ def test_memory_does_not_grow_with_length(tmp_path):
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[1] < 1.5 * peaks[0]
+
+
+def test_no_audio_waits_for_the_cycle_collector(song):
+    # Buffers that FFmpeg holds are hidden from tracemalloc, and never prompt a collection.
+    def held():
+        return sum(isinstance(o, av.filter.Graph | av.AudioFrame) for o in gc.get_objects())
+
+    gc.disable()
+    try:
+        before = held()
+        measure(song)
+        assert held() <= before
+    finally:
+        gc.enable()
 
 
 def test_no_file_is_left_open(song):

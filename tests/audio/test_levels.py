@@ -57,6 +57,24 @@ def test_surround_is_measured_as_mixed_down(tmp_path):
     assert measure(path).loudness == pytest.approx(-23, abs=0.1)
 
 
+@pytest.mark.parametrize(
+    ("name", "layout"), [("a.wav", "quad"), ("a.ac3", "5.1"), ("a.opus", "7.1"), ("a.aac", "7.1")]
+)
+def test_surround_agrees_with_ffmpeg(song, tmp_path, name, layout):
+    spread = f"pan={layout}|c0=c0|c1=c1|c2=0.5*c0|c3=0.3*c1" + "|c5=0.5*c1" * (layout != "quad")
+    path = convert(song, tmp_path / name, "-af", spread, "-t", 3)
+    expected = ffmpeg_loudness(path, "aformat=flt:cl=stereo")
+    assert measure(path).loudness == pytest.approx(expected, abs=0.15)
+
+
+@pytest.mark.parametrize("codec", ["pcm_u8", "pcm_s24le", "pcm_f64le"])
+def test_each_sample_format_has_the_same_scale(song, tmp_path, codec):
+    measured, plain = measure(convert(song, tmp_path / "a.wav", "-c:a", codec)), measure(song)
+    assert (measured.loudness, measured.peak) == pytest.approx(
+        (plain.loudness, plain.peak), abs=0.1
+    )
+
+
 def test_silence_has_no_loudness(tmp_path):
     measured = measure(generate(tmp_path / "a.flac", "anullsrc=d=8"))
     assert (measured.loudness, measured.peak, measured.is_speech) == (None, -120, False)
@@ -79,7 +97,7 @@ def test_any_length_is_measured(tmp_path, seconds):
 
 def test_samples_that_are_no_numbers_count_as_silence(tmp_path):
     path = tone(tmp_path / "a.wav", (5, -23))
-    path.write_bytes(path.read_bytes()[:-8] + b"\xff\xff\xff\xff\x00\x00\x80\x7f")
+    path.write_bytes(path.read_bytes()[:-12] + b"\0\0\0\x7e\xff\xff\xff\xff\x00\x00\x80\x7f")
     measured = measure(path)
     assert measured.loudness == pytest.approx(-23, abs=0.1)
     assert all(map(math.isfinite, measured.features))

@@ -17,6 +17,7 @@ ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 class Look(Enum):
     QUIET = auto()
+    LINK = auto()
     PLAIN = auto()
     PRIMARY = auto()
     DANGER = auto()
@@ -63,6 +64,11 @@ class Button(QPushButton):
             self._tint = channel_colour
             self.update()
 
+    def set_look(self, look: Look) -> None:
+        if look is not self.look:
+            self.look = look
+            self.update()
+
     def opens(self, fill: Callable[["Menu"], None]) -> "Button":
         """Show a menu, filled afresh at each click."""
         self.clicked.connect(lambda: Menu.show_at(self, self.rect().bottomLeft(), fill))
@@ -86,15 +92,16 @@ class Button(QPushButton):
         strong = QColor(c.trouble) if self.look is Look.DANGER else c.channel(self._tint)
         filled = self.look in (Look.PRIMARY, Look.DANGER) and self.isEnabled()
         ink = QColor(c.on_accent if filled else c.text)
-        if self.look is Look.QUIET:
-            ink = strong if self.isChecked() else QColor(c.muted)
+        grounded = self.look not in (Look.QUIET, Look.LINK)
+        if not grounded:
+            ink = strong if self.isChecked() or self.look is Look.LINK else QColor(c.muted)
         with painter_on(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else 0.4)
             if self.hasFocus():
                 draw_outline(painter, box, c.text if filled else c.accent, self.corner)
                 box.adjust(3, 3, -3, -3)
             corner = self.corner - 3 * self.hasFocus()
-            if filled or self.look is not Look.QUIET:
+            if grounded:
                 draw_box(painter, box, strong if filled else faded(c.text, 0.07), corner)
             elif self.isChecked() and not self.bare:
                 draw_box(painter, box, c.chosen, corner)

@@ -1,7 +1,7 @@
 """Labels, which are always plain text, and the two layouts that everything is arranged in."""
 
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QHelpEvent, QPaintEvent, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QFontMetrics, QHelpEvent, QPaintEvent, QTextLayout, QTextOption
 from PySide6.QtWidgets import (
     QBoxLayout,
     QFrame,
@@ -43,10 +43,13 @@ class Text(QLabel):
 class Line(Text):
     """Takes the room it is given, cuts its text short to fit, and has the rest as a tooltip."""
 
+    shrinks = False
+    """First it tries smaller letters on more lines."""
+
     def __init__(self, tone: str = "text", face: QFont | None = None, lines: int = 1) -> None:
         super().__init__(face=face)
         self._tone, self.lines = tone, lines
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
 
     def say(self, text: str, tone: str = "") -> None:
         self.setText(one_line(text))
@@ -55,7 +58,7 @@ class Line(Text):
             self.update()
 
     def sizeHint(self) -> QSize:
-        return QSize(40, self.lines * self._line_height())
+        return QSize(40, self.lines * self.fontMetrics().height())
 
     def minimumSizeHint(self) -> QSize:
         return self.sizeHint()
@@ -67,36 +70,40 @@ class Line(Text):
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        lines, height = self._broken(), self._line_height()
+        face, lines = self.font(), _broken(self.text(), self.font(), self.width(), self.lines)
+        if (
+            self.shrinks
+            and lines
+            and self.fontMetrics().horizontalAdvance(lines[-1]) > self.width()
+        ):
+            face.setPointSizeF(face.pointSizeF() * 0.66)
+            lines = _broken(self.text(), face, self.width(), self.lines * 3 // 2)
+        height = QFontMetrics(face).height()
         at_bottom = self.alignment() & Qt.AlignmentFlag.AlignBottom
         top = self.height() - len(lines) * height if at_bottom else 0
-        ink = QColor(getattr(colours(), self._tone))
         with painter_on(self) as painter:
+            painter.setFont(face)
             for number, line in enumerate(lines):
-                draw_text(
-                    painter, QRectF(0, top + number * height, self.width(), height), line, ink
-                )
+                box = QRectF(0, top + number * height, self.width(), height)
+                draw_text(painter, box, line, getattr(colours(), self._tone))
 
-    def _line_height(self) -> int:
-        return self.fontMetrics().height()
 
-    def _broken(self) -> list[str]:
-        """The last line holds all that is left."""
-        text, lines = self.text(), list[str]()
-        option = QTextOption()
-        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        while text and len(lines) < self.lines - 1:
-            layout = QTextLayout(text, self.font())
-            layout.setTextOption(option)
-            layout.beginLayout()
-            line = layout.createLine()
-            line.setLineWidth(self.width() - 2)
-            # Qt counts in UTF-16.
-            first = text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le", "ignore")
-            layout.endLayout()
-            lines.append(first.rstrip())
-            text = text[len(first) :]
-        return [*lines, text] if text else lines
+def _broken(text: str, face: QFont, width: int, most: int) -> list[str]:
+    """Into lines, of which the last holds all that is left."""
+    lines, option = list[str](), QTextOption()
+    option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+    while text and len(lines) < most - 1:
+        layout = QTextLayout(text, face)
+        layout.setTextOption(option)
+        layout.beginLayout()
+        line = layout.createLine()
+        line.setLineWidth(width - 2)
+        # Qt counts in UTF-16.
+        first = text.encode("utf-16-le")[: 2 * line.textLength()].decode("utf-16-le", "ignore")
+        layout.endLayout()
+        lines.append(first.rstrip())
+        text = text[len(first) :]
+    return [*lines, text] if text else lines
 
 
 def heading(text: str) -> Text:

@@ -17,6 +17,7 @@ from rlradio.gui.mixes import offer_mixes, same_mix, with_share
 from rlradio.gui.sliders import Slider
 from rlradio.gui.theme import font
 
+NAMES_FITTED = 50
 FEW = 12
 """With more channels there is a search field, and those above zero come first."""
 
@@ -54,7 +55,13 @@ class Rows(QWidget):
         self.bar.setVisible(self.bar.maximum() > 0)
         self.bar.setGeometry(self.width() - 10, 0, 10, self.height())
         pitch = min(self.height() / min(fitting, len(self.entries) or 1), 1.3 * self._row_height)
+        metrics = self._rows[0].name.fontMetrics()
+        widths = [
+            metrics.horizontalAdvance(entry.name[:40]) for entry in self.entries[:NAMES_FITTED]
+        ]
+        names = min(max([60, *widths]) + 10, round(0.32 * self.width()))
         for number, each in enumerate(self._rows):
+            each.name.setFixedWidth(names)
             each.setGeometry(0, round(number * pitch), self.width() - 12, self._row_height)
         self.refresh()
 
@@ -63,6 +70,8 @@ class Rows(QWidget):
         playing = status.playing and status.playing.channel and status.playing.channel.id
         shown = self.entries[self.bar.value() : self.bar.value() + self.bar.pageStep()]
         marked = bool(played) and not status.rules.blind
+        states = status.channels.values()
+        outage = len(states) > 2 and all(state.in_trouble for state in states)
         for each, entry in zip(self._rows, shown, strict=False):
             share = self.mix.get(entry.id, 0)
             each.show_channel(
@@ -72,6 +81,7 @@ class Rows(QWidget):
                 status.channels.get(entry.id),
                 playing=entry.id == playing,
                 editable=not status.rules.blind,
+                outage=outage,
             )
         for number, each in enumerate(self._rows):
             each.setVisible(number < len(shown))
@@ -95,8 +105,8 @@ class Rows(QWidget):
         )
         new.replace.clicked.connect(lambda: self.wants_replacement.emit(new.entry.id))
         if self._rows:
-            last: QWidget = self._rows[-1].options
-            for part in (new.slider, new.replace, new.options):
+            last: QWidget = self._rows[-1].replace
+            for part in (new.slider, new.options, new.replace):
                 self.setTabOrder(last, last := part)
         self._rows.append(new)
         return new

@@ -1,10 +1,10 @@
 """One channel in the mixer: its share, its tracks in hand and its health."""
 
 from PySide6.QtCore import QRectF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPaintEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from rlradio.gui.buttons import Button, icon_button
+from rlradio.gui.buttons import Button, Look, icon_button
 from rlradio.gui.catalogue import Entry
 from rlradio.gui.drawing import RIGHT, draw_dot, draw_text, painter_on
 from rlradio.gui.labels import STRETCH, Line, column, row
@@ -67,15 +67,20 @@ class MixerRow(QWidget):
         self.slider.setPageStep(10)
         self.options = icon_button("Options", "more")
         self.options.setFixedSize(26, 20)
-        self.replace = Button("Replace")
-        self.replace.setFont(font(0.85))
-        self.replace.setFixedSize(self._gauge.width(), 20)
+        self.replace = Button("Find a replacement", look=Look.LINK)
+        self.replace.setFont(font(0.82, bold=True))
+        self.replace.resize(
+            self.replace.sizeHint().width() - 12, self.health.sizeHint().height() + 2
+        )
         self.replace.setToolTip("Look in the directory for a station that works")
-        top = row(self.name, self.slider, self._gauge, self.replace, self.options, gap=2)
-        top.setStretch(0, 3)
-        top.setStretch(1, 7)
+        top = row(self.name, self.slider, self._gauge, self.options, gap=2)
+        top.setStretch(0, 0)
+        top.setStretch(1, 1)
         self.setLayout(column(top, STRETCH, gap=0, margins=(28, 0, 0, 0)))
-        self.health.setParent(self)
+        for part in (self.health, self.replace):
+            part.setParent(self)
+            part.lower()  # Where they overlap the first line, it gets the click.
+        self.replace.hide()
         self.setFixedHeight(self.name.sizeHint().height() + self.health.sizeHint().height() + 2)
 
     def show_channel(
@@ -87,14 +92,16 @@ class MixerRow(QWidget):
         *,
         playing: bool,
         editable: bool,
+        outage: bool,
     ) -> None:
+        """In an `outage` the fault is not this channel's, so its row does not cry out."""
         if (entry, playing) != (self.entry, self._playing):
             self.entry, self._playing = entry, playing
             self.slider.setAccessibleName(entry.name)
             self.options.rename(f"Options for {entry.name}")
             self.update()
         self.name.say(entry.name, "text" if share else "muted")
-        trouble = bool(state and state.in_trouble)
+        trouble = bool(state and state.in_trouble and not outage)
         self.health.say(state.health if state else "", "trouble" if trouble else "muted")
         self.slider.setAccessibleDescription(self.health.text())
         self.slider.show_value(max(round(100 * share), 1) if share else 0)
@@ -102,14 +109,21 @@ class MixerRow(QWidget):
         really = "" if played is None else f"The mark is the share really played: {percent(played)}"
         self.slider.setToolTip(for_tooltip(really))
         self._gauge.show_state(share, state.ready if state else 0, entry.colour)
-        dead = bool(editable and state and state.all_dead and state.channel.tag)
-        self._gauge.setVisible(not dead)
-        self.replace.setVisible(dead)
+        dead = bool(trouble and editable and state and state.all_dead and state.channel.tag)
+        if dead == self.replace.isHidden():
+            self.replace.setVisible(dead)
+            self._place_health()
         self.options.setVisible(editable)
 
-    def resizeEvent(self, event: object) -> None:
-        height = self.health.sizeHint().height()
-        self.health.setGeometry(28, self.height() - height - 3, self.width() - 32, height)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place_health()
+
+    def _place_health(self) -> None:
+        """By hand, since the two lines overlap a little to keep nine rows in view."""
+        height, button = self.health.sizeHint().height(), self.replace.size()
+        width = self.width() - 32 - (0 if self.replace.isHidden() else button.width() + 6)
+        self.health.setGeometry(28, self.height() - height - 3, width, height)
+        self.replace.move(self.width() - button.width() - 4, self.height() - button.height())
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.options.isVisible():

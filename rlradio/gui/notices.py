@@ -106,7 +106,7 @@ class Toast(QFrame):
     def place(self) -> None:
         room = self.window().size()
         words = self.fontMetrics().size(Qt.TextFlag.TextSingleLine, self.text.text()).width()
-        buttons = 80 + (self.undo.sizeHint().width() + 8) * bool(self._undoing)
+        buttons = 96 + (self.undo.sizeHint().width() + 8) * bool(self._undoing)
         width = min(words + buttons, room.width() - 32, 760)
         height = self.heightForWidth(width)
         self.setGeometry((room.width() - width) // 2, room.height() - height - 24, width, height)

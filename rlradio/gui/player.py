@@ -89,6 +89,7 @@ class PlayerCard(QWidget):
         self._badge, self._station = Badge(), Line("muted")
         self._size = icon_button("Compact window", "compact", self.wants_other_size.emit, "C")
         self._title = Line(face=font(2.3, bold=True), lines=2)
+        self._title.shrinks = True
         self._title.setAlignment(Qt.AlignmentFlag.AlignBottom)
         self._artist, self._reason = Line("muted", font(1.35)), Line("muted", lines=2)
         for line, name in ((self._title, "title"), (self._artist, "artist")):
@@ -200,8 +201,8 @@ class PlayerCard(QWidget):
         )
         self.next.setEnabled(not status.asks_for_sliders)
         self._demo.setVisible(not self._link.program.workspace.is_demo)
-        stuck = (status.offline or not status.channels) and not rules.blind
-        page = 0 if playing else 2 if status.asks_for_sliders else 1 if stuck else 3
+        page = 0 if playing else 2 if status.asks_for_sliders else 1 if _is_stuck(status) else 3
+        self.next.set_look(Look.PLAIN if page == 1 else Look.PRIMARY)
         self._middle.setCurrentIndex(page)
         self._middle.setVisible(not self._compact or page in (1, 2))
         self._show_progress()
@@ -218,7 +219,9 @@ class PlayerCard(QWidget):
         else:
             self._station.say("")
             self._title.say(_headline(status))
-            self._artist.say("")
+            self._artist.say(
+                "It keeps trying. Meanwhile:" if _is_stuck(status) and status.offline else ""
+            )
         self._badge.setVisible(playing is not None)
         # The compact window has no other place for troubles.
         trouble = next(iter(shown_notices(status).values()), "") if self._compact else ""
@@ -263,6 +266,10 @@ class PlayerCard(QWidget):
 def shown_notices(status: Status) -> dict[str, str]:
     """In a blind study, not those about the agent."""
     return {k: text for k, text in status.notices.items() if k != "agent" or not status.rules.blind}
+
+
+def _is_stuck(status: Status) -> bool:
+    return (status.offline or not status.channels) and not status.rules.blind
 
 
 def _headline(status: Status) -> str:

@@ -38,7 +38,7 @@ def furnish(channels, plays=(), **settings):
     change_settings(own.settings, **usual | settings)
 
 
-def until(condition, seconds=30):
+def until(condition, seconds=8):
     """Run the window until `condition()` is true, and return that value."""
     deadline = time.monotonic() + seconds
     while True:
@@ -148,7 +148,7 @@ class Desk:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         how = (Qt.DropAction.CopyAction, data, LEFT_BUTTON, Qt.KeyboardModifier.NoModifier)
-        entering = QDragEnterEvent(self.window.rect().center(), *how)
+        entering = QDragEnterEvent(QPointF(9, 9), *how)
         QApplication.sendEvent(self.window, entering)
         if entering.isAccepted():
             QApplication.sendEvent(self.window, QDropEvent(QPointF(9, 9), *how))

@@ -70,12 +70,12 @@ class SettingsPage(Page):
         # Whatever bears on what a study plays is the study's to set.
         self._ads = self._switch("skip_ads", "Skip ads, jingles and talk")
         sound = _group(
-            "Sound",
+            "Music",
+            self._agent_line,
             _named(self._device),
             _named(self._number("fade_ms", "Fade", " ms", 50)),
             self._switch("even_loudness", "Even out the loudness"),
             self._ads,
-            self._agent_line,
         )
         data = _group(
             "Data",
@@ -164,6 +164,7 @@ class SettingsPage(Page):
 def _named(widget: QWidget) -> QBoxLayout:
     label = Text(widget.accessibleName())
     label.setFixedWidth(label.fontMetrics().horizontalAdvance("0") * 12)
+    widget.setFixedHeight(label.fontMetrics().height() + 14)
     line = row(label, widget)
     line.setStretch(1, 1)
     return line

@@ -44,7 +44,7 @@ class StationsPage(Page):
         columns: list[Column[Listing]] = [
             Column("Station", lambda found: found.station.name, strong=True),
             Column("Genres", lambda found: ", ".join(found.tags[:6])),
-            Column("Country", lambda found: found.country, 20),
+            Column("Country", lambda found: found.country, 26),
             Column("Quality", lambda f: f"{f.codec} {f.bitrate or ''}".strip(), 10),
         ]
         self.table = Table("Stations found", columns, self._offer)

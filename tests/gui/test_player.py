@@ -1,0 +1,196 @@
+import time
+
+import pytest
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from rlradio.gui.run import connect_when_told
+from rlradio.model import MarkKind
+from rlradio.playback.player import Output
+from rlradio.radio.status import DOWNLOAD_NOTICE, State
+from tests.support.program import NEXT_BUTTON
+from tests.support.station import Reply, Station
+from tests.support.window import LEFT_BUTTON, channel, furnish, until
+
+Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
+
+
+def test_next_acts_on_the_press_and_only_once(desk):
+    first, button = desk.hear(5), desk.find("Next")
+    QTest.mousePress(button, LEFT_BUTTON)
+    second = desk.playing(other_than=first)
+    QTest.mouseMove(button, QPoint(-30, -30))
+    QTest.mouseMove(button, button.rect().center())
+    QTest.mouseRelease(button, LEFT_BUTTON)
+    desk.sees(second.title)
+    desk.sees(second.reason)
+    desk.radio(lambda radio: None)
+    assert [play.end_reason for play in until(desk.log)] == ["skipped"]
+    assert desk.window.windowTitle() == f"{second.artist} – {second.title} – RLradio"
+
+
+def test_next_is_the_largest_control_and_keeps_its_place(desk):
+    window, button = desk.window, desk.window.player.next
+    buttons = [each for each in window.findChildren(QAbstractButton) if each.isVisible()]
+    assert max(buttons, key=lambda each: each.width() * each.height()) is button
+    assert window.childAt(*NEXT_BUTTON) is button
+    place = button.geometry()
+    desk.radio(lambda radio: radio.notices.set("disk", "The disk is full. " * 9))
+    desk.sees("The disk is full.")
+    desk.radio(lambda radio: radio.set_mix({}))
+    desk.click("Next")
+    desk.sees("Nothing to play yet")
+    assert button.geometry() == place
+
+
+def test_the_keyboard_skips_goes_back_pauses_seeks_and_mutes(desk):
+    first = desk.hear(8)
+    desk.press(Key.Key_N)
+    second = desk.playing(other_than=first)
+    desk.press(Key.Key_B)
+    assert desk.playing(other_than=second).title == first.title
+    until(lambda: desk.log() and desk.log()[0].end_reason == "undone")
+    desk.press(Key.Key_Space)
+    until(lambda: desk.status.state is State.PAUSED)
+    assert desk.offers("Play")
+    before = desk.status.playing.position_s
+    desk.press(Key.Key_Right)
+    until(lambda: desk.status.playing.position_s == pytest.approx(before + 10, abs=0.1))
+    desk.press(Key.Key_Minus)
+    until(lambda: desk.player.volume == 95)
+    desk.press(Key.Key_M)
+    until(lambda: desk.player.volume == 0 and desk.offers("Unmute"))
+
+
+def test_typing_in_a_search_field_skips_nothing(desk):
+    first = desk.playing()
+    desk.press(Key.Key_F, CONTROL)
+    QTest.keyClicks(QApplication.focusWidget(), "n b m")
+    assert desk.find("Search the history").text() == "n b m"
+    desk.press(Key.Key_Escape)
+    desk.press(Key.Key_L)
+    until(lambda: desk.status.playing.liked)
+    assert (desk.status.playing.play_id, desk.status.muted) == (first.play_id, False)
+
+
+@pytest.mark.parametrize("tab", ["History", "Taste", "Stations", "Settings"])
+def test_tab_reaches_every_control_and_each_has_a_name(desk, tab):
+    desk.tab(tab)
+    reached = []
+    while len(reached) < 100 and QApplication.focusWidget() not in reached:
+        reached.append(QApplication.focusWidget())
+        desk.press(Key.Key_Tab)
+    controls = [
+        each
+        for each in desk.window.findChildren(QWidget)
+        if each.isVisible() and each.isEnabled() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    assert {each.focusProxy() or each for each in controls} == set(reached)
+    assert all(each.accessibleName() for each in reached)
+
+
+def test_a_click_on_the_bar_seeks(desk):
+    bar = desk.window.player.seek
+    until(lambda: bar.isEnabled() and bar.maximum() < 45)
+    desk.click("Pause")
+    QTest.mouseClick(bar, LEFT_BUTTON, pos=QPoint(round(bar.place(33)), 10))
+    until(lambda: desk.status.playing.position_s == pytest.approx(33, abs=1))
+
+
+def test_a_ban_moves_on_and_can_be_undone(desk):
+    first = desk.playing()
+    desk.click("Never play this")
+    desk.choose("Never this artist")
+    desk.playing(other_than=first)
+    assert [(mark.kind, mark.artist) for mark in desk.status.marks] == [
+        (MarkKind.BAN_ARTIST, first.artist)
+    ]
+    desk.sees(f"Never again: anything by {first.artist}")
+    desk.press(Key.Key_Z, CONTROL)
+    until(lambda: not desk.status.marks)
+
+
+def test_the_sleep_timer_counts_down_and_can_be_cancelled(desk):
+    desk.click("Sleep")
+    desk.choose("Fade out in 30 minutes")
+    desk.click("Sleep in 30 min")
+    desk.choose("Cancel the timer")
+    until(lambda: desk.status.sleep_at is None and desk.offers("Sleep"))
+
+
+def test_a_lost_device_shows_in_place(desk):
+    desk.player.system = Output(lost=True, unplugged=True)
+    desk.click("Next")
+    desk.sees("The sound device is gone")
+    assert not desk.open_form()
+    desk.click("Dismiss")
+    until(lambda: "The sound device is gone" not in desk.words())
+
+
+def test_compact_is_mostly_next_and_is_remembered(desk, open_desk):
+    desk.press(Key.Key_C)
+    desk.window.resize(600, 420)
+    button = desk.window.player.next
+    until(lambda: button.width() * button.height() > 0.5 * 600 * 420)
+    assert not desk.window.mixer.isVisible()
+    again = open_desk()
+    assert again.window.is_compact
+    assert again.window.size().toTuple() == (600, 420)
+    again.click("Full window")
+    assert again.window.mixer.isVisible()
+
+
+def test_only_the_progress_repaints_while_playing_and_nothing_when_paused(desk):
+    painted = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                painted.append(watched.mapTo(desk.window, event.rect().topLeft()))
+            return False
+
+    def quiet_for(seconds, allowed):
+        painted.clear()
+        end = time.monotonic() + seconds
+        until(lambda: time.monotonic() > end)
+        return all(map(allowed, painted))
+
+    bar, watcher = desk.window.player.seek, Watcher()
+    for widget in desk.window.findChildren(QWidget):
+        widget.installEventFilter(watcher)
+    until(lambda: quiet_for(1.2, lambda at: desk.window.childAt(at) is bar) and painted)
+    desk.radio(lambda radio: radio.pause())
+    until(lambda: quiet_for(1.2, lambda at: False))
+
+
+def test_a_first_run_contacts_nobody_until_the_notice_is_painted(open_desk):
+    with Station() as station:
+        furnish([channel("Blues", station.serve("/a", Reply(status=404)))], welcomed=False)
+        desk = open_desk(connect=False)
+        desk.window.hide()
+        connect_when_told(desk.program, desk.window)
+        until(lambda: True)
+        assert not desk.radio(lambda radio: radio.stocking.may_connect)
+        desk.window.show()
+        until(lambda: station.requests)
+        desk.sees(DOWNLOAD_NOTICE)
+        desk.click("Data saver")
+        desk.click("Got it")
+        until(lambda: DOWNLOAD_NOTICE not in desk.words())
+        assert desk.status.saving_data
+
+
+def test_offline_it_offers_a_folder_and_the_demo(open_desk, music):
+    furnish([channel("Blues", "http://127.0.0.1:1/a")], welcomed=False)
+    desk = open_desk()
+    desk.sees("No station can be reached")
+    desk.click("Try the demo")
+    desk.sees("This is the demo")
+    desk.click("Leave the demo")
+    until(desk.open_form)
+    assert DOWNLOAD_NOTICE in desk.words()
+    desk.submit("Play")
+    desk.click("Add a music folder")
+    desk.pick(music / "Jazz")
+    assert desk.playing().title.startswith("Jazz at")

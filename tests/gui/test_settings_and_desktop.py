@@ -1,0 +1,115 @@
+import asyncio
+
+import pytest
+from dbus_fast import Message
+from dbus_fast.aio import MessageBus
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QTextDocument
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLabel, QSystemTrayIcon
+
+from rlradio.gui import theme
+from rlradio.gui.notifications import SERVICE, notify
+from rlradio.gui.words import for_tooltip, for_tray, one_line
+from rlradio.settings import load_settings
+from tests.support.program import session_bus
+from tests.support.window import furnish, until
+
+MARKUP = '<img src="x"> R&B &amp; <b>soul</b>'
+
+
+def test_settings_count_at_once_and_are_stored(desk):
+    desk.tab("Settings")
+    output = desk.find("Output")
+    until(lambda: output.count() == 3)
+    for name in ("Output", "Chosen by", "Data saver", "Colours"):
+        QTest.keyClick(desk.find(name), Qt.Key.Key_End if name == "Colours" else Qt.Key.Key_Down)
+    desk.find("Shelf size").setValue(900)
+    desk.click("Even out the loudness")
+    until(lambda: desk.player.device == "speakers" and desk.status.agent == "rlearning")
+    until(lambda: theme.colours() is theme.DARK and not desk.window.mixer.freedom.isVisible())
+    desk.sees("Used today: 0 of 300 MB")
+    until(lambda: not load_settings(desk.program.paths.settings)[0].even_loudness)
+    assert load_settings(desk.program.paths.settings)[0].shelf_mb == 900
+    desk.radio(lambda radio: radio.change_settings(fade_ms=900))
+    until(lambda: desk.find("Fade").value() == 900)
+
+
+@pytest.mark.parametrize("has_tray", [True, False])
+def test_closing_quits_unless_there_is_a_tray_and_it_was_chosen(desk, monkeypatch, has_tray):
+    monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: has_tray)
+    closes = []
+    desk.window.closed.connect(lambda: closes.append("for good"))
+    desk.window.desktop.set_keeps_playing(True)
+    desk.window.close()
+    assert closes == ([] if has_tray else ["for good"])
+    desk.radio(lambda _: desk.program.raise_window())
+    until(desk.window.isVisible)
+
+
+def test_a_damaged_window_file_does_no_harm(folders, open_desk, home):
+    furnish(folders)
+    (home / "config/window.ini").write_bytes(
+        b"[General]\nlarge=@ByteArray(\xff)\ncards=x\ntab=9\n["
+    )
+    desk = open_desk()
+    desk.sees(desk.playing().title)
+
+
+def test_no_label_reads_markup(desk):
+    for name in ("History", "Taste", "Stations", "Settings"):
+        desk.tab(name)
+    formats = {label.textFormat() for label in desk.window.findChildren(QLabel)}
+    assert formats == {Qt.TextFormat.PlainText}
+
+
+def test_outside_text_stays_text_in_tooltips_and_the_tray(qapp):
+    document = QTextDocument()
+    document.setHtml(for_tooltip(MARKUP))
+    assert document.toPlainText() == MARKUP
+    document.setHtml(for_tray(MARKUP))
+    assert document.toPlainText() == for_tray(MARKUP)
+    assert one_line("a\nb\u202ec\0") == "a b c "
+
+
+@pytest.mark.parametrize(
+    ("abilities", "body"), [(["body-markup"], "R&amp;B &lt;b&gt;"), (["body"], "R&B <b>")]
+)
+def test_a_notification_is_escaped_only_for_a_desktop_that_reads_markup(
+    monkeypatch, abilities, body
+):
+    shown = []
+
+    def answer(message):
+        if message.member == "GetCapabilities":
+            return Message.new_method_return(message, "as", [abilities])
+        if message.member == "Notify":
+            shown.append((message.body[1], *message.body[3:5]))
+            return Message.new_method_return(message, "u", [8])
+        return None
+
+    async def desktop():
+        bus = await MessageBus().connect()
+        bus.add_message_handler(answer)
+        await bus.request_name(SERVICE)
+        number = await asyncio.to_thread(notify, "Dusk", "R&B <b>", 7)
+        bus.disconnect()
+        return number
+
+    assert notify("Dusk", "", 0) == 0  # There is no bus yet.
+    with session_bus() as environment:
+        monkeypatch.setenv(*environment.popitem())
+        assert asyncio.run(desktop()) == 8
+    assert shown == [(7, "Dusk", body)]
+
+
+@pytest.mark.parametrize("c", [theme.LIGHT, theme.DARK])
+def test_words_have_enough_contrast(c):
+    def luminance(colour):
+        linear = [((part + 0.055) / 1.055) ** 2.4 for part in QColor(colour).getRgbF()[:3]]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    pairs = [(ink, ground) for ink in (c.text, c.muted) for ground in (c.card, c.well, c.chosen)]
+    pairs += [(c.on_accent, ground) for ground in (c.accent, c.trouble, *c.channels)]
+    for pair in [*pairs, (c.trouble, c.trouble_ground)]:
+        assert max(map(luminance, pair)) / min(map(luminance, pair)) >= 4.5, pair

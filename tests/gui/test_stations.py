@@ -1,0 +1,101 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from rlradio.sources.lists import read_list
+from tests.support.directory import DirectoryServer, record
+from tests.support.station import Reply, Station, Stream, tone_song
+from tests.support.window import channel, furnish, until
+
+
+@pytest.fixture
+def station():
+    with Station() as station:
+        yield station
+
+
+@pytest.fixture
+def directory(station):
+    url = station.serve("/live", Stream([tone_song(440, 30, "Vela - Dusk")], speed=5, then="loop"))
+    found = [
+        record("Delta FM", url, tags="blues", countrycode="US", votes=9),
+        record("Delta Zwei", f"{url}?2", tags="pop", countrycode="DE"),
+    ]
+    with DirectoryServer(found) as server:
+        yield server
+
+
+def sources(desk, name):
+    return [s.name for c in desk.program.store.channels.all() if c.name == name for s in c.stations]
+
+
+def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
+    furnish(folders, directory_server=directory.url)
+    desk = open_desk()
+    page = desk.tab("Stations")
+    assert not directory.requests
+    desk.fill("Station name", "delta")
+    QTest.keyClick(desk.fill("Country", "us"), Qt.Key.Key_Return)
+    desk.sees("1 station found")
+    assert page.table.selected.station.name == "Delta FM"
+    desk.click("Preview")
+    desk.sees("Live · Delta FM")
+    desk.click("Next")
+    until(lambda: not desk.status.playing.by_hand)
+    desk.click("Add to…")
+    desk.choose("Jazz")
+    until(lambda: sources(desk, "Jazz") == ["Jazz FM", "Delta FM"])
+    desk.click("Add as a channel")
+    until(lambda: "delta-fm" in desk.status.sliders)
+    desk.click("Options for Delta FM")
+    desk.choose("Listen live, uncut")
+    until(lambda: desk.status.playing.by_hand and desk.status.playing.channel.id == "delta-fm")
+
+
+def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk):
+    furnish(folders, directory_server=directory.url)
+    directory.failure = (503, b"")
+    desk = open_desk()
+    desk.tab("Stations")
+    desk.click("Folk")
+    desk.sees("The directory cannot be reached")
+    directory.failure = None
+    desk.click("Search")
+    desk.sees("No station matches")
+
+
+def test_a_dead_default_channel_is_offered_a_replacement(station, directory, folders, open_desk):
+    dead = channel("Old", station.serve("/gone", Reply(status=404)), tag="blues")
+    furnish([dead, folders[1]], directory_server=directory.url)
+    desk = open_desk()
+    desk.sees("has nothing at this address")
+    desk.click("Find a replacement")
+    desk.click("Add to Old")
+    until(lambda: sources(desk, "Old") == ["Old FM", "Delta FM"])
+    until(lambda: not desk.offers("Find a replacement"))
+
+
+def test_a_dropped_list_is_imported_with_its_refusals_and_exported_again(desk, tmp_path):
+    lines = [f"#EXTINF:-1,Station {n}\nhttp://127.0.0.1:1/{n}" for n in range(8)]
+    (tmp_path / "in.m3u").write_text("\n".join([*lines, "#EXTINF:-1,Old\nmms://127.0.0.1/x"]))
+    desk.drop(tmp_path / "in.m3u")
+    assert "mms://127.0.0.1/x" in desk.find("Left out").toPlainText()
+    desk.sees("Added 8 of 8 stations")
+    desk.submit("Close")
+    assert len(desk.status.sliders) == 3
+    desk.tab("Stations")
+    desk.click("Export…")
+    desk.pick(tmp_path / "out.xspf")
+    desk.sees("Wrote 11 channels")
+    assert len(read_list(tmp_path / "out.xspf").stations) == 11
+    desk.click("Import a list…")
+    desk.pick(tmp_path / "out.xspf")
+    desk.sees("Added nothing.")
+
+
+def test_a_dropped_folder_is_a_channel_and_a_stray_file_is_refused(desk, music, tmp_path):
+    desk.drop(music)
+    until(lambda: len(desk.status.sliders) == 4)
+    (tmp_path / "page.html").write_text("<html><body>Hello</body></html>")
+    desk.drop(tmp_path / "page.html")
+    desk.sees("page.html cannot be imported")

@@ -1,0 +1,93 @@
+import zipfile
+from datetime import UTC, datetime, timedelta
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QRadioButton, QSlider
+
+from rlradio.paths import Paths
+from rlradio.research.study.participation import Participation, join
+from tests.support.station import Station, Stream, tone_song
+from tests.support.window import furnish, until
+
+PROTOCOL = """
+id = "trial"
+title = "A <b>trial</b>"
+[phases]
+days = 1
+pause_days = 0
+[[agents]]
+name = "adaptive"
+[player]
+bans = false
+back = false
+seek = false
+track_choice = false
+[survey]
+statements = ["I liked it.", "It was easy."]
+[[channels]]
+name = "Live"
+sources = ["{url}"]
+"""
+
+
+@pytest.fixture
+def protocol(tmp_path):
+    with Station() as station:
+        url = station.serve("/a", Stream([tone_song(440, 30, "Vela - Dusk")], speed=5, then="loop"))
+        (tmp_path / "trial.toml").write_text(PROTOCOL.format(url=url))
+        yield tmp_path / "trial.toml"
+
+
+def test_a_participant_consents_sees_no_agent_and_withdraws(desk, protocol):
+    desk.tab("Taste")
+    desk.click("Menu")
+    desk.choose("Join a study…")
+    desk.pick(protocol)
+    assert "What is recorded" in desk.find("What the study records").toPlainText()
+    desk.click("Join")
+    desk.sees("gives your consent")
+    assert Participation.current(Paths.own()) is None
+    desk.click("I have read this, and I consent to take part")
+    desk.submit("Join")
+    desk.find("Live", QSlider)
+    assert desk.status.playing is None
+    desk.click("Start listening")
+    desk.sees("Vela")
+
+    tabs = desk.window.tabs
+    for name in ("History", "Settings", "Study"):
+        until(lambda name=name: tabs.open(name) or tabs.current == name)
+        desk.tab(name)
+        assert "adapt" not in desk.words().lower()
+        for control in ("Back", "Never play this", "Ban", "Replay", "Chosen by", "Add"):
+            assert not desk.offers(control)
+    assert not desk.window.mixer.freedom.isVisible()
+    assert not desk.window.player.seek.isEnabled()
+    desk.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
+    assert tabs.current == "Study"
+    desk.click("Menu")
+    assert not any("Export" in action.text() for action in desk.menu().actions())
+    desk.menu().close()
+
+    desk.click("Withdraw…")
+    desk.submit("Withdraw")
+    desk.find("Blues", QSlider)
+    until(lambda: tabs.current != "Study" and desk.window.mixer.freedom.isVisible())
+    assert not list(Paths.own().studies.glob("*/"))
+
+
+def test_a_survey_that_is_due_is_answered_and_handed_back(folders, protocol, open_desk, tmp_path):
+    furnish(folders)
+    join(Paths.own(), protocol, now=datetime.now(UTC) - timedelta(days=2))
+    desk = open_desk()
+    desk.click("Answer the survey")
+    until(desk.open_form).findChildren(QRadioButton)[3].click()
+    desk.submit("Save")
+    desk.click("Save the file to hand back…")
+    desk.pick(tmp_path / "mine.zip")
+    desk.sees("Please send it to the researcher")
+    desk.sees("Your file is saved")
+    with zipfile.ZipFile(tmp_path / "mine.zip") as bundle:
+        assert bundle.testzip() is None
+    assert Participation.current(Paths.own()).record.surveys[0].answers == [4, None]

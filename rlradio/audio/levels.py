@@ -74,10 +74,25 @@ def _weighted_powers(chunk: Chunk) -> Floats:
     samples = chunk.samples
     if length % size:
         samples = np.pad(samples, ((0, 0), (0, -length % size)))
-    parts = np.fft.rfft(samples.reshape(channels, -1, size), norm="forward").view(np.float32)
+    blocks = _levelled(samples.reshape(channels, -1, size))
+    parts = np.fft.rfft(blocks, norm="forward").view(np.float32)
     np.square(parts, out=parts)
     powers: Floats = np.einsum("cbf,f->b", parts, _k_weights(chunk.rate, size))
     return powers * np.float32(2 / channels)
+
+
+def _levelled(blocks: Floats) -> Floats:
+    """Without the tilt that rumble gives a block, which the transform would take for a click."""
+    channels, count, size = blocks.shape
+    reach = size // 4
+    taper = np.hanning(2 * reach).astype(np.float32) / reach
+    joins = np.zeros((channels, count + 1), np.float32)
+    joins[:, 1:] += np.einsum("cbn,n->cb", blocks[:, :, -reach:], taper[:reach])
+    joins[:, :-1] += np.einsum("cbn,n->cb", blocks[:, :, :reach], taper[reach:])
+    joins[:, [0, -1]] *= 2  # These have a block on one side only.
+    levelled = np.diff(joins)[:, :, None] * np.linspace(0, -1, size, dtype=np.float32)
+    levelled += blocks
+    return np.asarray(levelled, np.float32)
 
 
 @lru_cache(maxsize=4)

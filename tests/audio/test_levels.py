@@ -51,6 +51,11 @@ def test_the_ends_of_the_spectrum_agree_with_ffmpeg(tmp_path, graph):
     assert measure(path).loudness == pytest.approx(ffmpeg_loudness(path), abs=0.3)
 
 
+def test_rumble_below_hearing_adds_no_loudness(tmp_path):
+    path = generate(tmp_path / "a.wav", "aevalsrc='0.5*sin(7*PI*t)+0.03*sin(2000*PI*t)':d=12")
+    assert measure(path).loudness == pytest.approx(ffmpeg_loudness(path), abs=0.3)
+
+
 def test_surround_is_measured_as_mixed_down(tmp_path):
     # Only the centre sounds, and each speaker plays it 3 dB down.
     path = generate(tmp_path / "a.flac", "aevalsrc='0|0|0.1*sin(2000*PI*t)|0|0|0':c=5.1:d=3")

@@ -53,6 +53,9 @@ def main():
                 f"{rows:,} rows, {rows // ROWS_A_FILE} files, {size:,.0f} MB: ", end="", flush=True
             )
             subprocess.run([sys.executable, "-c", READ, logs, features], check=True)
+        duckdb.read_csv(str(logs / "*.csv"), all_varchar=True).to_csv(one := f"{logs}.csv")
+        print("The same in one file: ", end="", flush=True)
+        subprocess.run([sys.executable, "-c", READ, one, features], check=True)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ class DeepAgent(Agent):
         by_sliders /= by_sliders.sum()
         chances = by_sliders.copy()
         # A track not yet measured keeps the chance that its slider gives it.
-        measured = [i for i in np.flatnonzero(by_sliders) if _is_measured(candidates[i])]
+        measured = [i for i, each in enumerate(candidates) if by_sliders[i] and _is_measured(each)]
         if len(measured) > 1 and len(self.slots) >= WINDOW:
             distances = self._distances([candidates[i] for i in measured])
             wanted = by_sliders[measured] * np.exp(SHARPNESS * (distances.min() - distances))

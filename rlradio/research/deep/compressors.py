@@ -166,11 +166,11 @@ def _new_time(rng: np.random.Generator, weights: Weights, history: Array) -> Wei
     ninth starts as its verdicts read as a binary fraction, the latest first: one number that
     keeps all five, and puts windows that ended alike close together."""
     plays = nets.encode_plays(weights, history)
-    onto = np.zeros((WINDOW, STATE, STATE))
+    by_slot = np.zeros((WINDOW, STATE, STATE))
     sound = plays[:, :WINDOW, :CODE].reshape(len(plays), -1)
-    onto[:, :CODE, :CODE] = _principal(sound, CODE)[0].reshape(WINDOW, CODE, CODE)
-    onto[:, CODE, CODE] = 0.5 ** np.arange(WINDOW)
-    onto = onto.reshape(-1, STATE)
+    by_slot[:, :CODE, :CODE] = _principal(sound, CODE)[0].reshape(WINDOW, CODE, CODE)
+    by_slot[:, CODE, CODE] = 0.5 ** np.arange(WINDOW)
+    onto = by_slot.reshape(-1, STATE)
     state = plays[:, :WINDOW].reshape(len(plays), -1) @ onto
     combinational = "play_decoder" in weights
     targets = (plays if combinational else plays[..., :CODE]).reshape(len(plays), -1)

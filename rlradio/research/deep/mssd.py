@@ -17,6 +17,7 @@ from tempfile import TemporaryDirectory
 
 import duckdb
 import numpy as np
+from tqdm import tqdm
 
 from rlradio.errors import RadioError
 from rlradio.research.deep.sessions import LENGTH, Array, Sessions
@@ -42,6 +43,8 @@ FEATURE_COLUMNS = ("track_id", *FEATURES)
 
 SMALL_FILE = 4_000_000
 """Bytes. Smaller files may have been saved by hand, so they go through the forgiving reader."""
+DATABASE = {"memory_limit": "256MB", "threads": "2", "autoinstall_known_extensions": "false"}
+"""Past its limit DuckDB works on disk. Each further thread would need more memory."""
 
 Log = dict[str, list[tuple[str, bool]]]
 """Each session's track ids in order, with whether the track was heard out."""
@@ -59,10 +62,10 @@ def read_mssd(
     A track without features is an error or, given `warn`, costs the sessions that play it.
     """
     # The features' columns are checked first: the pass over the logs can take hours.
-    with _table(features, FEATURE_COLUMNS) as catalogue:
+    with _tables(features, FEATURE_COLUMNS) as catalogue:
         log = sample_log(logs, count, seed)
         wanted = {track for plays in log.values() for track, _ in plays}
-        known = _look_up(catalogue, wanted)
+        known = _look_up(*catalogue, wanted)
     if unknown := sorted(wanted - known.keys()):
         more = f" and {len(unknown) - 3:,} more" if len(unknown) > 3 else ""
         problem = f"There are no features for track {', '.join(map(repr, unknown[:3]))}{more}."
@@ -94,12 +97,19 @@ def sample_log(paths: Sequence[Path], count: int, seed: int) -> Log:
     """The `count` sessions whose names hash lowest, wherever in the files their rows lie."""
     limit = (count + 1) * LENGTH
     found: dict[str, dict[float, tuple[str, bool]]] = defaultdict(dict)
-    with _table(paths, LOG_COLUMNS) as database:
-        rows = database.execute(
-            "SELECT * FROM rows WHERE coalesce(session_id, track_id_clean) IS NOT NULL "
-            "ORDER BY md5_number(concat($seed, ' ', session_id)) LIMIT $limit",
-            {"seed": str(seed), "limit": limit},
-        ).fetchall()
+    with _tables(paths, LOG_COLUMNS) as (database, scans):
+        texts = ", ".join(f"{column} VARCHAR" for column in LOG_COLUMNS)
+        database.execute(f"CREATE TABLE drawn ({texts}, lot UHUGEINT)")
+        for scan in tqdm(scans, "Sampling", unit="file", leave=False, delay=2):
+            # Once the sample is full, hardly a row of a later file gets as far as the sort.
+            database.execute(
+                f"""CREATE OR REPLACE TABLE drawn AS FROM drawn UNION ALL
+                SELECT *, md5_number(concat('{seed:d} ', session_id)) AS lot FROM ({scan})
+                WHERE coalesce(session_id, track_id_clean) IS NOT NULL
+                AND lot <= coalesce((SELECT max(lot) FROM drawn HAVING count(*) = {limit}), lot)
+                ORDER BY lot LIMIT {limit}"""
+            )
+        rows = database.execute("SELECT * EXCLUDE lot FROM drawn ORDER BY lot").fetchall()
     for row in rows:
         name, position, play = _parse_play(row)
         if found[name].setdefault(position, play) != play:
@@ -124,10 +134,12 @@ def _parse_play(row: Sequence[str | None]) -> tuple[str, float, tuple[str, bool]
     return name, position, (track, heard)
 
 
-def _look_up(database: duckdb.DuckDBPyConnection, tracks: set[str]) -> dict[str, Array]:
+def _look_up(
+    database: duckdb.DuckDBPyConnection, scans: list[str], tracks: set[str]
+) -> dict[str, Array]:
     """The features of those tracks that have them all."""
     database.execute("CREATE TABLE wanted AS SELECT unnest($1::VARCHAR[]) track_id", [[*tracks]])
-    database.execute("SELECT * FROM rows SEMI JOIN wanted USING (track_id)")
+    database.execute(f"FROM ({' UNION ALL '.join(scans)}) SEMI JOIN wanted USING (track_id)")
     known: dict[str, Array] = {}
     while rows := database.fetchmany(10_000):
         for track, *cells in rows:
@@ -150,26 +162,24 @@ def _feature(track: str, column: str, cell: str | None) -> float:
 
 
 @contextmanager
-def _table(paths: Sequence[Path], columns: Sequence[str]) -> Iterator[duckdb.DuckDBPyConnection]:
-    """A database in which the view `rows` holds these columns of all the files, as text."""
+def _tables(
+    paths: Sequence[Path], columns: Sequence[str]
+) -> Iterator[tuple[duckdb.DuckDBPyConnection, list[str]]]:
+    """A database, and queries that between them give these columns of all the files, as text."""
     with TemporaryDirectory(prefix="rlradio-") as scratch:
-        by_header: dict[tuple[str, ...], list[Path]] = defaultdict(list)
-        untidy = []
+        scans, untidy = [], []
         for file in _files(paths, columns[0]):
             header = _header(file)
-            tidy = set(columns) <= set(header) and len(set(header)) == len(header)
-            (by_header[header] if tidy and file.stat().st_size > SMALL_FILE else untidy).append(
-                file
-            )
+            if all(header.count(c) == 1 for c in columns) and file.stat().st_size > SMALL_FILE:
+                scans.append(_scan(file, header, columns))
+            else:
+                untidy.append(file)
         if untidy:
-            by_header[tuple(columns)].append(_tidy(untidy, columns, Path(scratch, "tidied.csv")))
-        settings = {"temp_directory": scratch, "autoinstall_known_extensions": "false"}
+            scans.append(_scan(_tidy(untidy, columns, Path(scratch, "rows.csv")), columns, columns))
         try:
-            with duckdb.connect(config={**settings}) as database:
+            with duckdb.connect(config={**DATABASE, "temp_directory": scratch}) as database:
                 database.execute("SET enable_progress_bar = false")
-                scans = [_scan(header, files, columns) for header, files in by_header.items()]
-                database.execute(f"CREATE VIEW rows AS {' UNION ALL '.join(scans)}")
-                yield database
+                yield database, scans
         except duckdb.Error as error:
             file_named = re.search(r"^ *file = (.*)", str(error), re.MULTILINE)
             cause = " ".join(str(error).split("Possible")[0].split())[:400]
@@ -177,16 +187,13 @@ def _table(paths: Sequence[Path], columns: Sequence[str]) -> Iterator[duckdb.Duc
             raise RadioError(f"{place} cannot be read: {cause}") from error
 
 
-def _scan(header: Sequence[str], files: Sequence[Path], columns: Sequence[str]) -> str:
-    def quoted(text: str) -> str:
-        return "'" + text.replace("'", "''") + "'"
-
-    names = ", ".join(quoted(glob.escape(str(file.absolute()))) for file in files)
+def _scan(file: Path, header: Sequence[str], columns: Sequence[str]) -> str:
+    pattern = glob.escape(str(file.absolute())).replace("'", "''")
     types = ", ".join(
         f"{name if name in columns else f'unused{at}'}: 'VARCHAR'" for at, name in enumerate(header)
     )
     return (
-        f"SELECT {', '.join(columns)} FROM read_csv([{names}], columns = {{{types}}}, "
+        f"SELECT {', '.join(columns)} FROM read_csv('{pattern}', columns = {{{types}}}, "
         "header = true, auto_detect = false, hive_partitioning = false, buffer_size = 4000000) "
         f"WHERE {columns[0]} IS DISTINCT FROM '{columns[0]}'"  # Joined files repeat their header.
     )

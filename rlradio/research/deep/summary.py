@@ -41,8 +41,9 @@ def cautions(report: dict[str, Any]) -> list[str]:
     """What should keep someone from trusting the model."""
     if (count := report["sessions"]["held_out"]) < FEW_SESSIONS:
         return [f"Held-out sessions: only {count}. That is too few for the scores to say much."]
-    if report["shelf"]["deep"]["score"] <= report["shelf"]["adaptive"]["score"]:
-        return ["On a shelf this model did no better than the adaptive agent."]
+    deep, adaptive = report["shelf"]["deep"], report["shelf"]["adaptive"]
+    if deep["score"] - adaptive["score"] <= 2 * (deep["error"] + adaptive["error"]):
+        return ["On a shelf this model did not clearly beat the adaptive agent."]
     return []
 
 

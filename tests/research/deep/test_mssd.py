@@ -70,6 +70,16 @@ def test_whole_sessions_are_drawn_evenly_whatever_their_length(tmp_path):
     assert 80 <= lengths[6] <= 120
 
 
+def test_the_sample_is_the_same_however_the_rows_are_spread_over_files(tmp_path, monkeypatch):
+    monkeypatch.setattr(mssd, "SMALL_FILE", 0)
+    header, *rows = log_rows(40)
+    whole = write_csv(tmp_path / "whole.csv", [header, *rows])
+    parts = [write_csv(tmp_path / f"{n}.csv", [header, *rows[n::3]]) for n in range(3)]
+    sample = mssd.sample_log(parts, 5, 0)
+    assert sample == mssd.sample_log([whole], 5, 0)
+    assert [len(plays) for plays in sample.values()] == [20] * 5
+
+
 @pytest.mark.parametrize("empty_cell", [False, True])
 def test_a_track_without_features_is_named(read, empty_cell):
     track = log_rows(8)[1][3]

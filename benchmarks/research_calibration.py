@@ -24,7 +24,7 @@ def twins(runs):
         "effect of coming second": [each.order.period.p for each in found],
     }.items():
         rejected = share(sum(p < ALPHA for p in values), runs).times(100)
-        print(f"{name:26} rejected in {rejected:.1f}% of {runs} studies")
+        print(f"{name:26} % of {runs} studies that rejected: {rejected:.1f}")
 
 
 def estimates(runs):

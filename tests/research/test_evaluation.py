@@ -65,7 +65,7 @@ def halved(play):
         (lambda plays: [replace(p, listener="a", session="b") for p in plays], "takes 5 sessions"),
         (lambda plays: [replace(p, probability=None) for p in plays], "have no probability"),
         (lambda plays: [replace(p, alternatives=()) for p in plays], "only a full export"),
-        (lambda plays: map(halved, plays), "the weights average 2.0"),
+        (lambda plays: map(halved, plays), "not 1. The new agent favours"),
     ],
 )
 def test_no_number_where_the_log_cannot_support_one(rlradio, tmp_path, sliders_log, spoil, cause):

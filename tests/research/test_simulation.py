@@ -70,6 +70,12 @@ def test_every_agent_meets_the_same_listeners_with_the_same_luck():
     assert (results["rlearning"].gain.low, results["rlearning"].gain.high) == (0, 0)
 
 
+def test_an_agents_figures_do_not_depend_on_its_rivals():
+    _, alone = compared(line_up(["sliders"], None), Population(), 5)
+    _, among = compared(line_up(["rlearning", "sliders"], None), Population(), 5)
+    assert alone["sliders"].heard == among["sliders"].heard
+
+
 def test_where_tastes_are_common_a_newcomer_gains_from_others():
     alike = Population(popularity=2, taste=0.2, misjudgement=5)
     policy = fit_policy(simulated_log(Setup("sliders"), 60, seed=9, population=alike)[0])

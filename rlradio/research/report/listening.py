@@ -20,7 +20,7 @@ from rlradio.research.report.significance import (
 
 PAPER_POINTS, PAPER_MINUTES = 3.06, 12.9
 FEW = 10
-"""Fewer listeners than this cannot show whether a t-test's assumptions hold."""
+"""Fewer listeners or days than this cannot show whether a t-test's assumptions hold."""
 
 Arms = tuple[str, str]
 """The baseline first."""
@@ -151,6 +151,11 @@ def _daily(sessions: Sequence[Session], arms: Arms) -> Daily:
         return Daily(days, means, sds, note="It takes days of listening with each of two agents.")
     found = unpaired(*minutes.values())
     both = sorted(own[arms[0]].keys() & own[arms[1]].keys())
+    note = f"One agent has only {min(days.values())} days: too few to rely on." * (
+        min(days.values()) < FEW
+    )
+    if found.p is None:
+        note = "There are too few days, or too alike, for a test."
     return Daily(
         days,
         means,
@@ -160,7 +165,7 @@ def _daily(sessions: Sequence[Session], arms: Arms) -> Daily:
         relative=_relative(found, *((means[arm], sds.get(arm, 0), days[arm]) for arm in arms)),
         power=power(found, PAPER_MINUTES, sum(days.values())),
         by_listener=paired(*([fmean(own[arm][w]) for w in both] for arm in arms)) if both else None,
-        note="There are too few days, or too alike, for a test." * (found.p is None),
+        note=note,
     )
 
 

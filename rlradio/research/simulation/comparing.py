@@ -19,7 +19,6 @@ from rlradio.research.simulation.playing import (
     Sitting,
     in_time_order,
     one_by_one,
-    random_id,
 )
 from rlradio.research.simulation.population import Population
 
@@ -103,8 +102,7 @@ class Comparison:
             ]
             rng = np.random.default_rng([trial.seed, number])
             listener = Listener(trial.population, trial.channels, rng)
-            listening = Listening(listener, sittings, [trial.seed, number, identity, phase + 1])
-            listening.id = random_id(np.random.default_rng([trial.seed, number, identity]))
+            listening = Listening(listener, sittings, [trial.seed, number, 1], [identity, phase])
             self._heard[setup.label][listening.id] = []
             yield listening
 

@@ -83,7 +83,7 @@ class Rehearsal:
         ]
         rng = np.random.default_rng([*self._seed, number])
         listener = Listener(self.who.population, self.channels, rng)
-        return Listening(listener, sittings, [*self._seed, number, self._identity])
+        return Listening(listener, sittings, [*self._seed, number, 2], [self._identity])
 
     def _sittings(self, phase: int, tracks: int, setup: Setup) -> list[Sitting]:
         """In the daytime, and on different days while the phase has any left."""

@@ -30,7 +30,7 @@ class Sitting:
     phase: str = ""
 
 
-def random_id(rng: np.random.Generator) -> str:
+def _random_id(rng: np.random.Generator) -> str:
     return str(uuid.UUID(bytes=rng.bytes(16), version=4))
 
 
@@ -38,11 +38,18 @@ class Listening:
     """One listener going through their sittings, a track at a time."""
 
     def __init__(
-        self, listener: Listener, sittings: Iterable[Sitting], seed: Sequence[int]
+        self,
+        listener: Listener,
+        sittings: Iterable[Sitting],
+        seed: Sequence[int],
+        run: Sequence[int] = (),
     ) -> None:
+        """`seed` is for the agents. `run` changes only the ids: its first number all of them, and
+        any more those of sessions and plays."""
         self.listener, self._ahead = listener, deque(sittings)
         self._rng = np.random.default_rng(seed)
-        self.id = random_id(self._rng)
+        self._ids = np.random.default_rng([*seed, 1, *run])
+        self.id = _random_id(np.random.default_rng([*seed, 2, *run[:1]]))
         self.clock = self._ahead[0].start
         """When the next track starts."""
         self._left, self._sitting, self._recent = 0, self._ahead[0], Recent()
@@ -73,7 +80,7 @@ class Listening:
 
     def _sit_down(self) -> None:
         self._sitting = sitting = self._ahead.popleft()
-        self._left, self._session, self._recent = sitting.tracks, random_id(self._rng), ()
+        self._left, self._session, self._recent = sitting.tracks, _random_id(self._ids), ()
         if sitting.setup not in self._lessons:
             agent = sitting.setup.make(int(self._rng.integers(1 << 63)))
             self._lessons[sitting.setup] = Lessons(agent)

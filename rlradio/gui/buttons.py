@@ -116,7 +116,7 @@ class Button(QPushButton):
                 draw_text(painter, QRectF(left, 0, self.width(), self.height()), self._label(), ink)
 
     def _label(self) -> str:
-        return shortened(self.accessibleName(), 32)
+        return shortened(self.accessibleName(), 40)
 
     def _glyph_room(self) -> int:
         return round(self.glyph_size * 1.4) if self.glyph else 0

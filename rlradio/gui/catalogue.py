@@ -6,11 +6,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, Signal
+from sqlalchemy import select
 
 from rlradio.gui.link import Latest, Link
 from rlradio.model import fold, shares
 from rlradio.store import Store
 from rlradio.store.history import Total
+from rlradio.store.tables import channels
 
 RECENT_WEEKS = 4
 ENOUGH_PLAYS = 10
@@ -81,4 +83,8 @@ def played_mix(some: Iterable[Total]) -> dict[str, float]:
 
 
 def _entries(store: Store) -> dict[str, Entry]:
-    return {c.id: Entry(c.id, c.name, c.colour, fold(c.name)) for c in store.channels.all()}
+    """Without their stations, which are most of the time and the memory."""
+    query = select(*channels.c["id", "name", "position"]).where(~channels.c.removed)
+    with store.database.reading() as connection:
+        rows = connection.execute(query.order_by(channels.c.position))
+        return {id_: Entry(id_, name, colour, fold(name)) for id_, name, colour in rows}

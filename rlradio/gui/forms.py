@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QPlainTextEdit, QWidget
 from shiboken6 import isValid
 
@@ -13,6 +13,7 @@ from rlradio.gui.labels import Line, Part, Text, column, row
 from rlradio.gui.link import Link
 from rlradio.gui.theme import font
 from rlradio.gui.words import shortened
+from rlradio.radio.controls import Radio
 
 
 class Form(QDialog):
@@ -36,19 +37,22 @@ class Form(QDialog):
         self.setMinimumWidth(width)
         self.refusal = Text(tone="trouble", wrap=True)
         self.go = Button(verb or "Close", self._go if submit else self.reject, look=look)
-        cancel = [Button("Cancel", self.reject)] if submit else []
+        self._cancel = Button("Cancel", self.reject)
         self._doing = Line("muted")
-        self.buttons = row(self._doing, *cancel, self.go)
+        self.buttons = row(self._doing, self._cancel, self.go)
         name = Text(shortened(title, 120), face=font(1.35, bold=True), wrap=True)
         self.setLayout(
             column(name, *parts, self.refusal, 4, self.buttons, gap=10, margins=(22, 18, 22, 18))
         )
         self.refusal.hide()
+        self._cancel.setVisible(submit is not None)
+        skip = QShortcut(QKeySequence("Ctrl+N"), self, lambda: link.act(Radio.next))
+        skip.setAutoRepeat(False)
         self.resize(width, max(self.heightForWidth(width), self.minimumSizeHint().height()))
         self.open()
 
     def finish(self, said: object = None) -> None:
-        """The form may have been cancelled while its work was being done."""
+        """The form may have been hidden while its work was being done."""
         if isinstance(said, str):
             self._link.say(said)
         if isValid(self):
@@ -59,6 +63,7 @@ class Form(QDialog):
         if isValid(self):
             self._doing.say(doing)
             self.go.setEnabled(not doing)
+            self._cancel.rename("Hide" if doing else "Cancel")  # The work goes on.
 
     def refuse(self, reason: str) -> None:
         if not (isValid(self) and self.isVisible()):

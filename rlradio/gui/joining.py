@@ -36,7 +36,7 @@ def _ask_consent(parent: QWidget, link: Link, file: Path, terms: str, checksum: 
         if participation.read_protocol(file).checksum != checksum:
             raise RadioError(f"{file.name} has changed since you read it. Open it again.")
         study = participation.join(program.own, file, number=given, progress=progress)
-        program.call(lambda _: program.set_demo(False)).result()
+        link.act_and_wait(lambda _: program.set_demo(False))
         return f"You have joined. {study.stage().sentence}"
 
     def submit(form: Form) -> None:

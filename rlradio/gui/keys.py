@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from rlradio.gui.window import MainWindow
 
 SHEET = (
-    ("N", "Next"),
+    ("N", "Next; Ctrl+N also while typing"),
     ("Space or P", "Pause and play"),
     ("B", "Back to the track just skipped"),
     ("← →", "Seek, or move the focused slider"),

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
 from threading import Thread
@@ -43,6 +43,7 @@ class Link(QObject):
         self._closed = False
         self._readers = ThreadPoolExecutor(2, "window-read")
         self._writer = ThreadPoolExecutor(1, "window-write")
+        self._exporter = ThreadPoolExecutor(1, "window-export")
         self._posted.connect(self._run, Qt.ConnectionType.QueuedConnection)
         program.subscribe(lambda _: self.post(self._catch_up))
         self.post(self._catch_up)
@@ -75,6 +76,13 @@ class Link(QObject):
     ) -> None:
         self._await(self.program.call(action), done, failed)
 
+    def act_and_wait(self, action: Callable[[Radio], None]) -> None:
+        """For background work only. A radio that has ended never answers, so that ends the wait."""
+        acting = self.program.call(action)
+        wait([acting, self.program.ended], return_when=FIRST_COMPLETED)
+        if acting.done():
+            acting.result()
+
     def set(self, **settings: object) -> None:
         self.act(lambda radio: radio.change_settings(**settings))
 
@@ -84,6 +92,10 @@ class Link(QObject):
     def write(self, job: Callable[[], T], done: Done[T] = None, failed: Failed = None) -> None:
         """Writes run in order, and one that has begun is finished even if the window closes."""
         self._await(self._writer.submit(job), done, failed)
+
+    def export(self, job: Callable[[], T], done: Done[T], failed: Failed = None) -> None:
+        """Like `write`, for long work that other changes should not queue behind."""
+        self._await(self._exporter.submit(job), done, failed)
 
     def change(
         self,
@@ -98,7 +110,7 @@ class Link(QObject):
 
         def changing() -> T:
             # A slider that has only just moved would otherwise be stored over this change.
-            self.program.call(lambda radio: radio.setup.save()).result(timeout=30)
+            self.act_and_wait(lambda radio: radio.setup.save())
             result = job(store)
             self.program.call(then)
             return result
@@ -122,6 +134,7 @@ class Link(QObject):
         self._closed = True
         self._readers.shutdown(wait=False, cancel_futures=True)
         self._writer.shutdown(wait=False)
+        self._exporter.shutdown(wait=False)
 
     def _await(self, future: Future[T], done: Done[T], failed: Failed) -> None:
         deliver = partial(self._deliver, done, failed or self.complain)

@@ -25,6 +25,7 @@ FEW = 12
 class Rows(QWidget):
     wants_options = Signal(object, QPoint)
     wants_replacement = Signal(str)
+    let_go = Signal()
 
     def __init__(self, link: Link, catalogue: Catalogue) -> None:
         super().__init__()
@@ -38,6 +39,10 @@ class Rows(QWidget):
         self._rows: list[MixerRow] = []
         self._row_height = self._add_row().height()
         self.setMinimumHeight(3 * self._row_height)
+
+    @property
+    def is_held(self) -> bool:
+        return any(each.slider.isSliderDown() for each in self._rows)
 
     def follow(self) -> None:
         # A status from before the listener's last move would pull the slider back.
@@ -90,14 +95,14 @@ class Rows(QWidget):
         self.arrange()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not any(each.slider.isSliderDown() for each in self._rows):
+        if not self.is_held:
             self.bar.wheelEvent(event)
 
     def _add_row(self) -> MixerRow:
         new = MixerRow()
         new.setParent(self)
         new.slider.valueChanged.connect(partial(self._move, new))
-        new.slider.sliderReleased.connect(self.refresh)
+        new.slider.sliderReleased.connect(self.let_go, Qt.ConnectionType.QueuedConnection)
         new.slider.stepped.connect(partial(self._step, len(self._rows)))
         corner = new.options.rect().bottomLeft()
         new.options.clicked.connect(
@@ -140,7 +145,9 @@ class Mixer(QFrame):
         super().__init__()
         self._link, self._catalogue = link, catalogue
         self.setObjectName("card")
+        self._list_is_due = False
         self.rows = Rows(link, catalogue)
+        self.rows.let_go.connect(lambda: self._list() if self._list_is_due else self.rows.refresh())
         self.finder = field("Find a channel")
         self.finder.setClearButtonEnabled(True)
         self.finder.textChanged.connect(self._search)
@@ -184,6 +191,9 @@ class Mixer(QFrame):
         self.rows.bar.setValue(0)
 
     def _list(self) -> None:
+        self._list_is_due = self.rows.is_held
+        if self._list_is_due:  # Or the slider in hand could become another channel's.
+            return
         count, mix = len(self._catalogue.entries), self.rows.mix
         self.finder.setVisible(count > FEW)
         self.finder.setPlaceholderText(f"Find among {count:,}")

@@ -3,7 +3,7 @@
 import math
 import time
 
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
@@ -274,7 +274,7 @@ def _is_stuck(status: Status) -> bool:
 
 def _headline(status: Status) -> str:
     if status.asks_for_sliders:
-        return "What are you in the mood for?"
+        return "What’s your mood?"
     if not status.channels:
         return "Nothing to play yet"
     if status.offline:

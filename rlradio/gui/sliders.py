@@ -97,6 +97,7 @@ class SeekBar(Slider):
         self._end = ""
         self.setFont(font(0.92))
         self.setTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setPageStep(30)
 
     def show_length(self, seconds: int, end: str) -> None:

@@ -93,6 +93,11 @@ QScrollBar::handle {{ background: {c.line}; border-radius: 3px; margin: 2px;
 QScrollBar::handle:hover {{ background: {c.muted}; }}
 QScrollBar::add-line, QScrollBar::sub-line {{ width: 0; height: 0; }}
 QScrollBar::add-page, QScrollBar::sub-page {{ background: none; }}
+QRadioButton {{ padding: 3px 6px; border-radius: 6px; outline: none; }}
+QRadioButton:focus {{ background: {c.chosen}; }}
+QRadioButton::indicator {{ width: 12px; height: 12px; border: 2px solid {c.muted};
+    border-radius: 8px; }}
+QRadioButton::indicator:checked {{ background: {c.accent}; border-color: {c.accent}; }}
 QTabBar {{ outline: none; }}
 QTabBar::tab {{ color: {c.muted}; font-weight: 600; padding: 7px 10px; margin-right: 4px;
     border: none; border-bottom: 2px solid transparent; }}

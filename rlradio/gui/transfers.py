@@ -41,7 +41,7 @@ def import_list(parent: QWidget, link: Link, path: Path) -> None:
             title = f"Left out of {shortened(path.name)}: {refused:,}"
             Form(parent, link, title, Text(said, wrap=True), listing, width=680)
 
-    link.say(f"Reading {shortened(path.name)}…")
+    link.say(f"Reading {shortened(path.name)}…", stays=True)
     link.change(importing, report)
 
 
@@ -54,7 +54,7 @@ def export_list(parent: QWidget, link: Link) -> None:
         return f"Wrote {counted(len(channels), 'channel')} to {path}."
 
     def save(path: Path) -> None:
-        link.write(partial(exporting, link.program.store, path), link.say)
+        link.export(partial(exporting, link.program.store, path), link.say)
 
     kinds = {"m3u": "M3U playlist", "xspf": "XSPF playlist"}
     pick_target(parent, "Export my stations", "stations", kinds, save)
@@ -76,7 +76,7 @@ def import_history(link: Link, path: Path) -> None:
     if link.status.guest:
         link.complain("Nothing is learned about a guest. Choose a listener first.")
     else:
-        link.say(f"Reading {shortened(path.name)}…")
+        link.say(f"Reading {shortened(path.name)}…", stays=True)
         link.change(importing, link.say, then=Radio.relearn)
 
 
@@ -118,7 +118,7 @@ def _ask_what_to_export(parent: QWidget, link: Link, listeners: list[Listener]) 
                 return f"Wrote {counted(count, 'play')} to {path}."
 
             form.set_busy("Writing…")
-            link.write(exporting, form.finish, form.refuse)
+            link.export(exporting, form.finish, form.refuse)
 
         form.set_busy("")
         pick_target(form, "Export the listening log", "listening", LOG_KINDS, save)

@@ -43,8 +43,9 @@ class MainWindow(QWidget):
         self.link = link = Link(program)
         self.is_compact = False
         self._theme = link.status.settings.theme
-        self._kept = QSettings(str(program.own.config / "window.ini"), QSettings.Format.IniFormat)
-        catalogue = Catalogue(link, self)
+        paths = program.paths if program.workspace.is_demo else program.own
+        self._kept = QSettings(str(paths.config / "window.ini"), QSettings.Format.IniFormat)
+        self.catalogue = catalogue = Catalogue(link, self)
         self.desktop = Desktop(link, self, self._kept)
         self.commands = Commands(self, link)
         self.top, self.player, self.mixer = TopBar(link), PlayerCard(link), Mixer(link, catalogue)
@@ -174,8 +175,8 @@ class MainWindow(QWidget):
             self.resize((COMPACT if compact else FULL).boundedTo(room))
         cards = self._kept.value("cards", 0, int)
         if not (isinstance(cards, int) and cards > 0):
-            cards = min(CARDS_HEIGHT, round(self.height() * 0.56))
-        self._halves.setSizes([cards, max(self.height() - cards, 1)])
+            cards = CARDS_HEIGHT
+        self._halves.setSizes([cards, max(self.height() - cards, FULL.height() - cards, 1)])
 
     def _needs_room(self) -> bool:
         """The first-run notice and a study's sliders have no place in the compact window."""

@@ -59,6 +59,18 @@ def test_it_follows_changes_from_elsewhere(desk, music):
     until(lambda: desk.find("Folk", QSlider).value() == 90)
 
 
+def test_a_slider_in_hand_keeps_its_channel_when_the_list_changes(desk):
+    slider = desk.find("Jazz", QSlider)
+    QTest.mousePress(slider, LEFT_BUTTON, pos=QPoint(round(slider.place(33)), 10))
+    desk.program.store.channels.remove(["blues"])
+    desk.radio(lambda radio: radio.reload())
+    until(lambda: sliders(desk) == {"jazz": 50, "rock": 50})
+    until(lambda: "blues" not in desk.window.catalogue.entries)
+    QTest.mouseMove(slider, QPoint(round(slider.place(80)), 10))
+    QTest.mouseRelease(slider, LEFT_BUTTON)
+    until(lambda: sliders(desk) == {"jazz": 80, "rock": 20} and names(desk) == ["Jazz", "Rock"])
+
+
 def test_a_bad_source_is_refused_in_the_form_and_a_good_one_added(desk, music):
     desk.click("Add")
     desk.fill("Stream, playlist or music folder", "/no/such/folder")

@@ -74,9 +74,13 @@ def test_typing_in_a_search_field_skips_nothing(desk):
     assert (desk.status.playing.play_id, desk.status.muted) == (first.play_id, False)
 
 
-@pytest.mark.parametrize("tab", ["History", "Taste", "Stations", "Settings"])
-def test_tab_reaches_every_control_and_each_has_a_name(desk, tab):
+@pytest.mark.parametrize(
+    ("tab", "loaded"),
+    [("History", "Nothing played"), ("Taste", "Your taste"), ("Stations", ""), ("Settings", "")],
+)
+def test_tab_reaches_every_control_and_each_has_a_name(desk, tab, loaded):
     desk.tab(tab)
+    desk.sees(loaded)
     reached = []
     while len(reached) < 100 and QApplication.focusWidget() not in reached:
         reached.append(QApplication.focusWidget())

@@ -82,6 +82,7 @@ def test_a_survey_that_is_due_is_answered_and_handed_back(folders, protocol, ope
     join(Paths.own(), protocol, now=datetime.now(UTC) - timedelta(days=2))
     desk = open_desk()
     desk.click("Answer the survey")
+    assert desk.window.tabs.bar.tabRect(0).left() == 0
     until(desk.open_form).findChildren(QRadioButton)[3].click()
     desk.submit("Save")
     desk.click("Save the file to hand back…")

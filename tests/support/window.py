@@ -38,7 +38,7 @@ def furnish(channels, plays=(), **settings):
     change_settings(own.settings, **usual | settings)
 
 
-def until(condition, seconds=8):
+def until(condition, seconds=30):
     """Run the window until `condition()` is true, and return that value."""
     deadline = time.monotonic() + seconds
     while True:

@@ -35,6 +35,9 @@ class Tabs(QFrame):
         self.bar.setAccessibleName("Tabs")
         for name in self.NAMES:
             self.bar.addTab(name)
+        # With room for all, or opening a tab that has just appeared scrolls the first one away.
+        self.bar.ensurePolished()
+        self.bar.setMinimumWidth(self.bar.sizeHint().width() + 4)
         self.bar.setTabVisible(self.NAMES.index("Study"), False)
         self._tools, self._stack = QStackedWidget(), QStackedWidget()
         self._tools.setFixedHeight(self.bar.sizeHint().height() + 2)

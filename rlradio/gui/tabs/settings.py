@@ -108,13 +108,11 @@ class SettingsPage(Page):
         self.link.act(lambda _: player.devices(), self._take_devices)
 
     def refresh(self) -> None:
-        from rlradio.sources.http import without_password
-
         status = self.link.status
         for name, show in self._shows.items():
             show(getattr(status.settings, name))
         if not self._server.hasFocus():
-            self._server.setText(without_password(status.settings.directory_server))
+            self._server.setText(_shown_address(status.settings.directory_server))
         self._agent_line.setVisible(not status.rules.blind)
         self._agent.setEnabled(not status.rules.agent)
         if status.rules.agent and not status.rules.blind:
@@ -159,6 +157,14 @@ class SettingsPage(Page):
     def _take_devices(self, devices: list[Device]) -> None:
         self._device.offer({"": "The system’s choice"} | {d.id: d.name for d in devices if d.id})
         self.refresh()
+
+
+def _shown_address(address: str) -> str:
+    if not address:  # The usual case, which is spared loading libcurl.
+        return ""
+    from rlradio.sources.http import without_password
+
+    return without_password(address)
 
 
 def _named(widget: QWidget) -> QBoxLayout:

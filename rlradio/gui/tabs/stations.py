@@ -1,8 +1,11 @@
 """The Stations tab: search the directory, hear a station, and keep it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
 
@@ -17,7 +20,9 @@ from rlradio.gui.tabs.page import Blank, Page
 from rlradio.gui.tabs.table import Column, Table
 from rlradio.gui.words import counted, shortened
 from rlradio.model import Channel
-from rlradio.sources.directory import Directory, Listing
+
+if TYPE_CHECKING:
+    from rlradio.sources.directory import Directory, Listing
 
 RESULTS = 100
 IN_MENU = 20
@@ -29,7 +34,6 @@ class StationsPage(Page):
     def __init__(self, link: Link, catalogue: Catalogue, commands: Commands) -> None:
         super().__init__(link)
         self._catalogue = catalogue
-        self._directories: dict[str, Directory] = {}
         self._asked = 0
         self._mending: Channel | None = None
         self._name, self._genre = field("Station name", "Station name"), field("Genre", "Genre")
@@ -99,7 +103,6 @@ class StationsPage(Page):
 
     def _ask(self, question: Callable[[Directory], list[Listing]], mending: Channel | None) -> None:
         server = self.link.status.settings.directory_server
-        directory = self._directories.setdefault(server, Directory(server))
         asked = self._asked = self._asked + 1
 
         def answered(found: list[Listing]) -> None:
@@ -111,7 +114,7 @@ class StationsPage(Page):
                 self._say("The directory cannot be reached", f"{reason} Your own channels play on.")
 
         self._say("Searching…")
-        self.link.fetch(partial(question, directory), answered, failed)
+        self.link.fetch(lambda: question(_directory(server)), answered, failed)
 
     def _say(self, title: str, detail: str = "") -> None:
         self._results.hide()
@@ -171,3 +174,11 @@ class StationsPage(Page):
         if found := self.table.selected:
             QGuiApplication.clipboard().setText(found.station.mirrors[0])
             self.link.say("Copied the station’s address.")
+
+
+@cache
+def _directory(server: str) -> Directory:
+    """Kept, since it remembers which of its servers answers."""
+    from rlradio.sources.directory import Directory
+
+    return Directory(server)

@@ -39,8 +39,7 @@ class StudyPage(Page):
 
     def _look_again(self) -> None:
         """Not on the GUI thread."""
-        program = self.link.program
-        program.call(lambda _: program.reopen()).result()
+        self.link.act_and_wait(lambda _: self.link.program.reopen())
 
     def _ask_survey(self) -> None:
         if not (now := self._study()):

@@ -60,6 +60,8 @@ class TastePage(Page):
         self.tools.setLayout(row(STRETCH, self._match, self._forget, gap=4))
         self.setLayout(column(self._charts, self._blank))
         self._blank.hide()
+        self._charts.hide()
+        self._match.setEnabled(False)
         catalogue.changed.connect(self._draw)
 
     def refresh(self) -> None:

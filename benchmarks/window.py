@@ -1,0 +1,271 @@
+"""How long the window keeps a listener waiting, and what it costs.
+
+    python -m benchmarks.window [stalls] [cost]
+
+`stalls` drives the window in this process, on Xvfb with a silent player, through an empty log, a
+million invented plays and 50,000 invented stations. A stall is the longest gap between the beats of
+a 2 ms timer; its CPU figure leaves out time given to other programs.
+`cost` runs the real program with libVLC, with and without its window.
+"""
+
+import gc
+import itertools
+import multiprocessing
+import os
+import sqlite3
+import sys
+import tempfile
+import time
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtWidgets import QApplication
+
+from rlradio.paths import Paths
+from rlradio.radio.controls import Radio
+from rlradio.remote.client import ask
+from tests.support.program import point_at_next, running, screen, xdotool
+from tests.support.sound import SoundServer
+from tests.support.station_audio import encode, tone
+from tests.support.window import Desk, channel, furnish
+
+PLAYS, STATIONS, SEED_PLAYS = 1_000_000, 50_000, 1000
+GENRES = ("Blues", "Jazz", "Pop", "Metal", "Ambient", "Classical", "Rock", "Opera", "Baroque")
+REPEATS = 3
+
+
+def run_until(condition, seconds=300):
+    """Returns the clock and the process's CPU time at each beat, in ms."""
+    beats, loop = [now()], QEventLoop()
+
+    def beat():
+        done = condition()
+        beats.append(now())
+        if done or beats[-1][0] > beats[0][0] + 1000 * seconds:
+            loop.exit(not done)
+
+    timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(beat)
+    timer.start()
+    assert loop.exec() == 0, "it never happened"
+    timer.stop()
+    return np.array(beats)
+
+
+def now():
+    return 1000 * time.perf_counter(), 1000 * time.process_time()
+
+
+def timed(action, condition):
+    """From `action` until `condition` holds. The stall also covers the half second after."""
+    steps = iter([action])
+
+    def acted():
+        next(steps, lambda: None)()
+        return condition()
+
+    beats = run_until(acted)
+    gaps = np.diff(np.vstack([beats, rest(0.5)]), axis=0)
+    return *(beats[-1] - beats[0]), gaps[:, 0].max(), gaps.min(axis=1).max()
+
+
+def rest(seconds):
+    end = time.monotonic() + seconds
+    return run_until(lambda: time.monotonic() > end)
+
+
+def settle():
+    """Wait until the shelf is measured and the agent has caught up."""
+    while np.ptp(rest(0.7)[:, 1]) > 60:
+        pass
+
+
+def show(what, results):
+    took, stall = np.median(results, axis=0)[:2], np.max(results, axis=0)[2:]
+    print(
+        f"  {what:28} {took[0]:6.0f} ms (CPU {took[1]:5.0f})   longest stall {stall[0]:4.0f} ms "
+        f"(CPU {stall[1]:3.0f})",
+        flush=True,
+    )
+
+
+@contextmanager
+def home(music, plays=(), **settings):
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["RLRADIO_HOME"] = folder
+        furnish([channel(name, music / name) for name in GENRES], plays, **settings)
+        yield Path(folder)
+
+
+@contextmanager
+def opened():
+    desk = Desk()
+    gc.freeze()  # As the program does once it has started.
+    try:
+        yield desk
+    finally:
+        desk.close()
+
+
+def seed_plays():
+    today = datetime.now(UTC)
+    for n in range(SEED_PLAYS):
+        state = ((GENRES[n * n % 9].lower(), 2),)
+        when = today - timedelta(hours=2 * (SEED_PLAYS - n))
+        fields = {"channel_id": GENRES[n % 7].lower(), "state": state, "started_at": when}
+        yield fields | {"fraction": n % 10 / 9, "title": f"Song {n}", "sliders": {"blues": 1}}
+
+
+def has_snapshot(store):
+    with store.database.reading() as connection:
+        return connection.exec_driver_sql("SELECT count(*) FROM snapshots").scalar()
+
+
+def multiply_log():
+    """As after years of use: a long log, and an agent whose snapshot is up to date."""
+    with opened() as desk:
+        store = desk.program.store
+        run_until(lambda: has_snapshot(store))
+    with closing(sqlite3.connect(Paths.own().database)) as database, database:
+        for table, key in (("plays", "id"), ("decisions", "play")):
+            names = [row[1] for row in database.execute(f"PRAGMA table_info({table})")]
+            copied = ", ".join(f"{key} + ?" if name == key else f'"{name}"' for name in names)
+            database.execute(f"DELETE FROM {table} WHERE {key} > {SEED_PLAYS}")
+            database.executemany(
+                f"INSERT INTO {table} SELECT {copied} FROM {table} WHERE {key} <= {SEED_PLAYS}",
+                [(first,) for first in range(SEED_PLAYS, PLAYS, SEED_PLAYS)],
+            )
+        database.execute("UPDATE snapshots SET last_play = last_play + ?", [PLAYS - SEED_PLAYS])
+
+
+def open_tab(desk, name):
+    tabs = desk.window.tabs
+    if name == "History":
+        return timed(lambda: tabs.open(name), lambda: tabs.page(name).table.content.rows)
+    return timed(lambda: tabs.open(name), lambda: tabs.page(name).mix.rows)
+
+
+def press_next(desk):
+    before = desk.playing().play_id
+    return timed(desk.window.player.next.click, lambda: desk.status.playing.play_id != before)
+
+
+def time_log():
+    results = {"Open History": [], "Open Taste": [], "Next, until its title shows": []}
+    with opened() as desk:
+        desk.tab("Settings")  # The window reopens on it, so the other tabs are still unbuilt.
+    for _ in range(REPEATS):
+        with opened() as desk:
+            settle()
+            results["Next, until its title shows"].append(press_next(desk))
+            settle()
+            results["Open History"].append(open_tab(desk, "History"))
+            results["Open Taste"].append(open_tab(desk, "Taste"))
+            desk.tab("Settings")
+    for what, each in results.items():
+        show(what, each)
+    with opened() as desk:
+        page = desk.tab("History")
+        table, search = page.table, page.search_field
+        settle()
+        if len(table.content.rows) >= 100:
+            far = timed(lambda: None, lambda: table.scrollToBottom() or table.content.rows[5000:])
+            show("Scroll back 5,000 plays", [far])
+        missing = timed(lambda: search.setText("zzz"), lambda: not table.content.rows)
+        show("Search that finds nothing", [missing])
+
+
+def time_stations(folder):
+    lines = (f"#EXTINF:-1,Rádio {n} FM\nhttp://127.0.0.1:1/{n}\n" for n in range(STATIONS))
+    (folder / "list.m3u").write_text("".join(lines), "utf-8")
+    with opened() as desk:
+        mixer = desk.window.mixer
+        settle()
+        dropping = partial(desk.drop, folder / "list.m3u")
+        show("Import the list", [timed(dropping, lambda: len(mixer.rows.entries) > STATIONS)])
+    with opened() as desk:
+        mixer = desk.window.mixer
+        show("List them at launch", [timed(lambda: None, lambda: mixer.rows.entries[STATIONS:])])
+        settle()
+        typing = [partial(mixer.finder.setText, "radio 4999"[:n]) for n in (*range(1, 11), 0)]
+        show("Type a letter to find one", [timed(each, lambda: True) for each in typing])
+        jumps = [partial(mixer.rows.bar.setValue, n) for n in (40_000, 123, 0)]
+        show("Scroll", [timed(each, lambda: True) for each in jumps])
+        slider = desk.find("Blues")
+        moves = [partial(slider.setValue, n) for n in range(20, 50, 5)]
+        show("Move a slider", [timed(each, lambda: True) for each in moves])
+        show("Next, until its title shows", [press_next(desk) for _ in range(REPEATS)])
+        entries, reload = mixer.rows.entries, partial(desk.program.call, Radio.reload)
+        show("Take up a change", [timed(reload, lambda: mixer.rows.entries is not entries)])
+
+
+def scene(name, music):
+    sys.setswitchinterval(0.001)  # As the program does.
+    application = QApplication([])
+    with home(music, list(seed_plays()) if name == "million" else ()) as folder:
+        if name == "million":
+            multiply_log()
+        if name == "stations":
+            time_stations(folder)
+        else:
+            time_log()
+    application.shutdown()
+
+
+def stalls(music):
+    for name, title in (
+        ("empty", "An empty log"),
+        ("million", f"{PLAYS:,} plays"),
+        ("stations", f"{STATIONS:,} stations"),
+    ):
+        print(title, flush=True)
+        child = multiprocessing.get_context("spawn").Process(target=scene, args=(name, music))
+        child.start()
+        child.join()
+        assert child.exitcode == 0
+
+
+def usage(what, process, seconds=20):
+    time.sleep(3)
+    before = sum(process.cpu_times()[:2])
+    time.sleep(seconds)
+    share = (sum(process.cpu_times()[:2]) - before) / seconds
+    print(f"  {what:34} {share:8.2%} of a core   {process.memory_info().rss / 1e6:4.0f} MB")
+
+
+def cost(music):
+    print("The real program, playing nine folders")
+    with SoundServer() as sound, home(music):
+        for what, arguments in (("Without the window", ["--no-gui"]), ("With it", [])):
+            with running(*arguments, PULSE_SERVER=sound.address) as child:
+                process = psutil.Process(child.pid)
+                while process.cpu_percent(2) > 5:  # The shelf is being measured.
+                    pass
+                usage(what, process)
+                if not arguments:
+                    point_at_next({})
+                    xdotool({}, "key", "--delay", 700, "ctrl+2", "ctrl+3", "ctrl+4", "ctrl+1")
+                    ask("pause")
+                    usage("Paused, every tab opened", process)
+
+
+def main():
+    os.environ |= {"OPENBLAS_NUM_THREADS": "1", "DBUS_SESSION_BUS_ADDRESS": "unix:path=/none"}
+    with screen() as display, tempfile.TemporaryDirectory() as folder:
+        os.environ |= display
+        sound = encode(tone(440, 120))
+        for name, number in itertools.product(GENRES, range(8)):
+            Path(folder, name).mkdir(exist_ok=True)
+            Path(folder, name, f"{name} tune {'ABCDEFGH'[number]}.mp3").write_bytes(sound)
+        for part in (cost, stalls):
+            if part.__name__ in (sys.argv[1:] or [part.__name__]):
+                part(Path(folder))
+
+
+if __name__ == "__main__":
+    main()

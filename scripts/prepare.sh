@@ -4,7 +4,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PATH="$PATH:$root/.tools/bin"
 
 PLAYER_PACKAGES=(
-    libvlc5 vlc-plugin-base ca-certificates fonts-dejavu-core
+    libvlc5 libvlc-bin vlc-plugin-base ca-certificates fonts-dejavu-core
     # What Qt loads from the system.
     libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libgssapi-krb5-2 libxkbcommon-x11-0
     libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libwayland-cursor0 libwayland-egl1

@@ -8,6 +8,7 @@ from queue import SimpleQueue
 from threading import Thread
 from typing import TypeVar
 
+from rlradio.app.heap import release_freed
 from rlradio.errors import RadioError
 from rlradio.scheduler import Timer
 
@@ -54,3 +55,5 @@ class EventLoop:
 def _serve(jobs: SimpleQueue[Callable[[], None]]) -> None:
     while True:
         jobs.get()()
+        if jobs.empty():
+            release_freed()

@@ -98,6 +98,11 @@ class Program:
     def quit(self) -> None:
         self._scheduler.post(self._stopping.set)
 
+    def close(self) -> None:
+        """On the radio's thread: quit, with everything stored by the time it returns."""
+        self._stopping.set()
+        self._cleanup.close()
+
     def wait(self) -> None:
         self.ended.result()
 

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from importlib import import_module
 
+from rlradio.app.heap import share_one_heap
 from rlradio.errors import RadioError
 from rlradio.paths import Paths
 from rlradio.playback.libvlc import open_libvlc
@@ -36,6 +37,7 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A press should never wait long for a background thread to let go of the interpreter.
     sys.setswitchinterval(0.001)
+    share_one_heap()
     gc.disable()
     with ThreadPoolExecutor(1) as pool:
         libvlc = pool.submit(open_libvlc)  # It scans its plug-ins while the imports go on.
@@ -43,6 +45,9 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
         from rlradio.app.program import Program
 
         instance = libvlc.result()
+    # Qt's bindings abort the process if another thread imports anything while this one loads.
+    import shiboken6  # noqa: F401
+
     from rlradio.playback.vlc_player import VlcPlayer
 
     with suppress(OSError):  # A cache that cannot be written is reported by the shelf.

@@ -6,6 +6,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from rlradio.cli.text import say
 from rlradio.paths import Paths
 from rlradio.remote.client import NotRunning, ask
 
@@ -14,6 +15,16 @@ if TYPE_CHECKING:
 
 
 def current(args: argparse.Namespace) -> Paths:
+    """As `playing`, but never a study's: nothing may enter or leave one but by its protocol."""
+    paths = playing(args)
+    return Paths.own() if is_study(paths) else paths
+
+
+def is_study(paths: Paths) -> bool:
+    return paths.data.is_relative_to(Paths.own().studies)
+
+
+def playing(args: argparse.Namespace) -> Paths:
     """The demo's folders with --demo; else those of the radio that plays or would play."""
     from rlradio.app.workspace import choose_workspace
 
@@ -33,11 +44,17 @@ def tell_radio(command: str) -> None:
 
 
 @contextmanager
-def store_of(args: argparse.Namespace, *, then: str = "") -> Iterator["Store"]:
+def store_of(
+    args: argparse.Namespace, *, then: str = "", study_too: bool = False
+) -> Iterator["Store"]:
     """The store to act on. If the block succeeds, the radio is told `then`."""
     from rlradio.store import Store
 
-    with Store(current(args).database) as store:
+    paths = playing(args)
+    if is_study(paths) and not study_too:
+        say("A study is on. This applies to your own radio, not to the study's.", error=True)
+        paths, then = Paths.own(), ""
+    with Store(paths.database) as store:
         yield store
     if then:
         tell_radio(then)

@@ -11,6 +11,7 @@ from rlradio.playback.player import Cue, Device, Flow, Output, Progress
 from rlradio.playback.sound_server import SoundServer
 from rlradio.playback.voice import Voice
 
+HEAD_START_SECONDS = 0.02
 SETTLE_SECONDS = 0.5
 """The sound server needs this long to report a volume or a device that was just set."""
 
@@ -33,6 +34,8 @@ class VlcPlayer:
         if self._device and self._device in _devices(player):
             player.audio_output_device_set(None, self._device)
         self._voice = Voice(self._instance, player, cue, self._volume)
+        # Whatever the caller does next would compete with the decoder for the interpreter.
+        self._voice.primed.wait(HEAD_START_SECONDS)
         self._changed_at = time.monotonic()
 
     def adjust(self, cue: Cue) -> None:

@@ -12,6 +12,7 @@ from rlradio.playback.player import Cue, Flow, Progress
 from rlradio.playback.samples import Samples
 
 FADE_STEP_SECONDS = 0.004
+PRIMING_SECONDS = 0.4
 START_SECONDS = 0.01
 """From the first samples handed over to their sounding."""
 
@@ -24,7 +25,7 @@ def _read(number: int, buffer: Any, most: int) -> int:
     return _voices[number].fill(buffer, most)
 
 
-# It never succeeds, but without it libVLC reads far ahead and drops seconds of audio.
+# It never succeeds, but without one libVLC drops seconds of audio.
 @vlc.CallbackDecorators.MediaSeekCb  # type: ignore[untyped-decorator]
 def _seek(number: int, offset: int) -> int:
     return -1
@@ -33,6 +34,8 @@ def _seek(number: int, offset: int) -> int:
 class Voice:
     def __init__(self, instance: Any, player: Any, cue: Cue, volume: int) -> None:
         self.player, self.samples = player, Samples(cue)
+        self.primed = threading.Event()
+        """Set once libVLC has enough to start."""
         self.hurry = threading.Event()
         """Set to cut short the fade of a retiring voice."""
         self._epoch: float | None = None
@@ -53,6 +56,8 @@ class Voice:
             # Sound cannot come out before it is handed over: after a wait, the clock slips.
             earliest = time.monotonic() + START_SECONDS - before
             self._epoch = earliest if self._epoch is None else max(self._epoch, earliest)
+        if not data or self.samples.delivered > self.samples.cue.start + PRIMING_SECONDS:
+            self.primed.set()
         ctypes.memmove(buffer, data, len(data))
         return len(data)
 

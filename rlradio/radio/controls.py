@@ -22,10 +22,7 @@ class Radio(Loop):
         if self.deck.hearing and self.deck.sounding:
             self.deck.check_output()
         hearing, self.paused = self._touch(), False
-        if self.supply.lines.by_hand:
-            self._untune()
-            if not (hearing and hearing.by_hand):
-                return
+        self._untune()
         self._move_on(EndReason.TUNED if hearing and hearing.by_hand else EndReason.SKIPPED)
 
     def back(self) -> None:

@@ -15,6 +15,8 @@ CEILING_DB = -0.5
 MOST_GAIN_DB = 24.0
 POLL_SECONDS = 1.0
 STALL_SECONDS = 1.5
+ASLEEP_SECONDS = 2.0
+"""This much time with no audio played between two looks, and the program was suspended."""
 CUT_FADE_SECONDS, PAUSE_FADE_SECONDS = 0.15, 0.03
 JOIN_SECONDS = 0.06
 """The least overlap of two tracks, which covers the time that the second takes to start."""
@@ -43,6 +45,8 @@ class Deck:
         self._mixer_muted = False
         self._starved_at: float | None = None
         self._poll: Timer | None = None
+        self._polled = (0.0, 0.0)
+        """The time and the position at the last look."""
         self._sleep: Timer | None = None
 
     @property
@@ -155,6 +159,7 @@ class Deck:
         if self._poll:
             self._poll.cancel()
         self._poll = self._scheduler.later(seconds, self._look)
+        self._polled = self._scheduler.monotonic(), self.hearing.position if self.hearing else 0.0
 
     def _look(self) -> None:
         hearing = self.hearing
@@ -162,6 +167,10 @@ class Deck:
             return
         flow, track = self.catch_up(), hearing.track
         end, now = self._end(track), self._scheduler.monotonic()
+        then, position_then = self._polled
+        if now - then - (hearing.position - position_then) > ASLEEP_SECONDS:
+            self.seek(hearing.position)  # Or libVLC would skip ahead by the time that it lost.
+            return
         left = POLL_SECONDS if end is None else end - self._overlap(track) - hearing.position
         if flow is Flow.ENDED and end is None:
             left = track.available - hearing.position - 2

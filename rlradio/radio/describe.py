@@ -47,21 +47,21 @@ def describe(radio: Radio) -> Status:
 
 def _now_playing(radio: Radio, hearing: Hearing) -> NowPlaying:
     track = hearing.track
-    named = track.recording if hearing.by_hand and track.recording else track
+    track.catch_up()
     return NowPlaying(
         play_id=hearing.play_id,
         track_id=track.id,
         channel=radio.setup.channels.get(track.channel),
         station=track.station_name,
-        artist=named.artist,
-        title=named.title,
+        artist=track.artist,
+        title=track.title,
         length_s=None if hearing.by_hand else hearing.length,
         position_s=max(hearing.position - hearing.origin, 0),
         at=radio.scheduler.monotonic(),
         reason="" if radio.rules.blind else hearing.decision.reason,
         seekable_s=radio.seekable(hearing),
         by_hand=hearing.by_hand,
-        liked=radio.setup.taboo.has(Mark(MarkKind.LIKE, named.artist, named.title)),
+        liked=radio.setup.taboo.has(Mark(MarkKind.LIKE, track.artist, track.title)),
     )
 
 

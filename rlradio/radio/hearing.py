@@ -84,7 +84,15 @@ class Hearing:
         track, decision, listened = self.track, self.decision, self.listened
         length = self.length or usual_seconds
         fraction = round(min(listened / length, 1), 5)
-        spoilt = self.joined_midway or self.muted or self.starved or self.by_hand or track.not_music
+        midway = self.joined_midway or not track.has_start
+        spoilt = (
+            midway
+            or self.muted
+            or self.starved
+            or self.by_hand
+            or track.not_music
+            or track.sounds_spoken
+        )
         is_verdict = (
             end in (EndReason.FINISHED, EndReason.SKIPPED) and listened >= LEAST_SECONDS
         ) and not spoilt
@@ -116,7 +124,7 @@ class Hearing:
             chosen=decision.chosen,
             freedom=decision.freedom,
             interacted=self.interacted,
-            joined_midway=self.joined_midway,
+            joined_midway=midway,
             length_estimated=self.length is None,
             phase=phase,
         )

@@ -136,6 +136,8 @@ class Loop:
         coming |= any(feed.busy for feed in self.supply.feeds.values())
         if not (last and coming and last.track in self.shelf) or self.asks_for_sliders:
             return None
+        if last.track.channel not in self.setup.playable:
+            return None
         hearing = self.programme.hearing(last.track, "")
         self.programme.rejoin(hearing)
         return hearing
@@ -157,8 +159,7 @@ class Loop:
         last, play = self.deck.hearing, None
         if last:
             self.deck.halt(ended=end is EndReason.FINISHED)
-            if last.by_hand and last.track.recording:
-                last.track.rename(last.track.recording.artist, last.track.recording.title)
+            last.track.catch_up()
             play = self.programme.conclude(last, end)
             if not (last.stopgap and end is EndReason.SWITCHED):
                 self.skipped = (last, play) if end is EndReason.SKIPPED else None
@@ -284,8 +285,12 @@ class Loop:
         elif hearing is None:
             if not self._is_measuring():
                 self._switch(EndReason.SWITCHED, self._choose)
-        elif hearing.stopgap and any(track.reached is None for track in self.programme.offered()):
-            self._switch(EndReason.SWITCHED, self._choose)
+        elif (hearing.stopgap or hearing.track.sounds_spoken) and any(
+            track.reached is None and not track.sounds_spoken for track in self.programme.offered()
+        ):
+            self._switch(
+                EndReason.SWITCHED if hearing.stopgap else EndReason.NOT_MUSIC, self._choose
+            )
 
     def _is_measuring(self) -> bool:
         offered, now = self.programme.offered(), self.scheduler.now()

@@ -157,6 +157,7 @@ class Programme:
         """Learn from a play. The caller commits the row once the next track has started."""
         track = hearing.track
         track.reached = hearing.position
+        self._setup.taboo.note(track.key, self._scheduler.now())
         if not track.channel:  # A preview from the directory belongs to no channel.
             return None
         channel = self._setup.channels.get(track.channel)

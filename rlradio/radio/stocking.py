@@ -13,6 +13,8 @@ from rlradio.store import Store
 
 SAVE_EVERY_SECONDS = 120
 DEMAND_STEP = 0.15
+LEAST_TILT = 0.3
+"""A channel out of favour now may be wanted again long before a station could deliver."""
 
 
 class Stocking:
@@ -59,7 +61,10 @@ class Stocking:
 
     def refill(self, playing: Track | None) -> None:
         sliders = self._setup.sliders
-        wanted = {c: sliders.get(c, 0.02) * self._tilt.get(c, 1) for c in self._setup.playable}
+        wanted = {
+            c: sliders.get(c, 0.02) * (LEAST_TILT + self._tilt.get(c, 1))
+            for c in self._setup.playable
+        }
         total = sum(wanted.values()) or 1
         if (today := self._today()) != self._day:
             self._save_usage()

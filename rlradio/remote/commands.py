@@ -16,7 +16,7 @@ def commands(host: Host) -> dict[str, Callable[..., Any]]:
         "previous": radio.back,
         "pause": radio.pause,
         "resume": radio.resume,
-        "quit": host.quit,
+        "quit": host.close,
         "reload": radio.reload,
         "relearn": radio.relearn,
         "reopen": host.reopen,

@@ -1,4 +1,4 @@
-"""When to connect and when to hang up. Pure rules: docs/shelf.md gives what they cost."""
+"""When to connect and when to hang up. Pure rules: docs/shelf.md explains them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -80,6 +80,8 @@ class Supply:
         playing: Track | None,
     ) -> None:
         """Bring the connections and the folders' windows into line with what is wanted."""
+        for track in self._arriving.values():
+            track.catch_up()
         most_bytes = settings.shelf_mb * 10**6
         self.shelf.tidy(
             self._scheduler.now(),
@@ -177,7 +179,7 @@ class Supply:
             title=recording.title,
             arrived_at=self._scheduler.now(),
             recording=recording,
-            has_start=recording.has_start and line is not self.lines.by_hand,
+            has_start=recording.has_start,
             has_end=False,
             follows=recording.follows,
             runs_on=recording.runs_on,
@@ -194,8 +196,8 @@ class Supply:
         recording = event.recording
         track = self._arriving.pop(recording.id)
         self._sampled.pop(track, None)
+        track.catch_up()
         track.recording, track.seconds, track.size = None, recording.seconds, recording.size
-        track.rename(recording.artist, recording.title)
         track.has_end = recording.outcome is Outcome.WHOLE
         track.not_music = recording.outcome is Outcome.JUNK
         line.barren_seconds += track.seconds
@@ -229,7 +231,7 @@ class Supply:
             elif not track.in_folder and self._is_talk(track, sound):
                 track.not_music = True
             else:
-                track.measurement, track.not_music = sound, False
+                track.measurement, track.sounds_spoken = sound, False
                 self._note_usual(track, seconds=sound.seconds, loudness=sound.loudness)
                 if line:
                     line.barren_seconds = 0

@@ -46,10 +46,15 @@ class Track:
     key: str = field(init=False)
 
     def __post_init__(self) -> None:
-        self.rename(self.artist, self.title)
+        self.key = track_key(self.artist, self.title)
 
-    def rename(self, artist: str, title: str) -> None:
-        self.artist, self.title, self.key = artist, title, track_key(artist, title)
+    def catch_up(self) -> None:
+        """What an arriving piece is called, and whether it has its start, can be settled late."""
+        if recording := self.recording:
+            self.has_start = recording.has_start
+            if (self.artist, self.title) != (recording.artist, recording.title):
+                self.artist, self.title = recording.artist, recording.title
+                self.key = track_key(self.artist, self.title)
 
     @property
     def is_whole(self) -> bool:

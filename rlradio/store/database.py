@@ -12,6 +12,7 @@ from sqlalchemy import Connection, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from rlradio.errors import RadioError
+from rlradio.store.tables import metadata
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 HEAD = "0001"
@@ -40,8 +41,8 @@ class Database:
             json_serializer=partial(json.dumps, separators=(",", ":")),
         )
         try:
-            if (version := self._version()) != HEAD:
-                self._migrate(version)
+            if self._version() != HEAD:
+                self._prepare()
         except StoreError:
             self.close()
             raise
@@ -105,32 +106,53 @@ class Database:
                 raise self._damaged("it holds another program's tables")
             return str(connection.exec_driver_sql("SELECT * FROM alembic_version").scalar())
 
-    def _migrate(self, version: str | None) -> None:
+    def _prepare(self) -> None:
+        from filelock import FileLock
+
+        # Two first launches at once would otherwise both change the journal mode, and one fail.
+        with FileLock(f"{self.path}.lock"), self._explained():
+            if (version := self._version()) is None:
+                self._create()
+            elif version != HEAD:
+                self._migrate(version)
+
+    def _create(self) -> None:
+        """What the migrations would make, without Alembic's 25 MB in a first launch."""
+        with closing(self._connect()) as raw:
+            raw.execute("PRAGMA journal_mode = WAL")
+        with self.writing() as connection:
+            metadata.create_all(connection)
+            connection.exec_driver_sql(
+                "CREATE TABLE alembic_version (version_num TEXT PRIMARY KEY)"
+            )
+            connection.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (HEAD,))
+
+    def _migrate(self, version: str) -> None:
         from alembic import command
         from alembic.config import Config
         from alembic.script import ScriptDirectory
-        from filelock import FileLock
 
         config = Config()
         config.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
         known = {each.revision for each in ScriptDirectory.from_config(config).walk_revisions()}
-        if version is not None and version not in known:
+        if version not in known:
             raise StoreError(
                 f"The database {self.path} was written by a newer RLradio (format {version}). "
                 "It has not been changed: update RLradio to open it."
             )
-        # Two first launches at once would otherwise both change the journal mode, and one fail.
-        with FileLock(f"{self.path}.lock"), self._explained():
-            if self._version() == HEAD:
-                return
-            with closing(self._connect()) as raw:
-                if version is not None:
-                    with closing(sqlite3.connect(f"{self.path}.before-{HEAD}")) as backup:
-                        raw.backup(backup)
-                raw.execute("PRAGMA journal_mode = WAL")
-            with self.writing() as connection:
-                config.attributes["connection"] = connection
-                command.upgrade(config, "head")
+        with (
+            closing(self._connect()) as raw,
+            closing(sqlite3.connect(f"{self.path}.before-{HEAD}")) as backup,
+        ):
+            raw.backup(backup)
+        with self._engine.connect() as connection:
+            # Rebuilding a table drops it, which must not cascade to the rows that refer to it.
+            connection.exec_driver_sql("PRAGMA foreign_keys = OFF")
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            config.attributes["connection"] = connection
+            command.upgrade(config, "head")
+            connection.commit()
+        self._engine.dispose()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

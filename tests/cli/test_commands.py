@@ -159,7 +159,7 @@ def test_doctor_checks_each_part_and_names_the_remedy(run, sound):
 
 def test_without_libvlc_it_says_how_to_install_it():
     # Not finding it, python-vlc loads the program itself, which has none of its functions.
-    hidden = "import ctypes.util as u, sys; u.find_library = lambda name: name == 'c' and 'libc.so.6' or None"
+    hidden = "import ctypes.util, sys; ctypes.util.find_library = {'c': 'libc.so.6'}.get"
     code = f"{hidden}; from rlradio.cli.main import main; sys.exit(main(['--no-gui', '--demo']))"
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 1

@@ -2,22 +2,21 @@
 
 import os
 import resource
+import signal
+import time
 
+import numpy as np
 import psutil
+import pytest
 
 from rlradio.paths import Paths
 from rlradio.remote.client import ask
-from tests.support.faults import kill_at_random, press_wildly
-from tests.support.music import tone_folder
+from tests.support.faults import fast_station, kill_at_random, press_wildly
+from tests.support.music import tone_folder, write_wav
 from tests.support.program import attempt, heard_for, running, set_channels, status, stored_log
-from tests.support.sound import Recorder
-from tests.support.station import Station, Stream, tone_song
+from tests.support.sound import Recorder, pitch
+from tests.support.station import Station, tone
 from tests.support.waiting import wait_for
-
-
-def fast_station(station, path, count=400):
-    songs = [tone_song(400 + 100 * (n % 3), 30, f"{path} - {n}", gap=1) for n in range(count)]
-    return station.serve(f"/{path}", Stream(songs, speed=60, live=True, then="loop"))
 
 
 def test_kill_loses_at_most_the_track_that_was_playing(sound):
@@ -74,3 +73,16 @@ def test_a_damaged_database_stops_the_launch_and_is_not_touched(sound, home):
     assert done.returncode == 1
     assert done.stderr.startswith(f"rlradio: The database {Paths.own().database} is damaged")
     assert Paths.own().database.read_bytes() == junk
+
+
+def test_after_a_suspension_it_plays_on_from_the_same_note(sound, tmp_path):
+    rising = np.concatenate([tone(400 + 100 * second, 1) for second in range(40)])
+    set_channels(Mine=[write_wav(tmp_path / "music/scale.wav", rising).parent])
+    with running("--no-gui") as process, Recorder(sound) as recorder:
+        heard_for(1)
+        process.send_signal(signal.SIGSTOP)
+        time.sleep(8)
+        process.send_signal(signal.SIGCONT)
+        position = heard_for(5)["position_s"]
+        assert (pitch(recorder.record(0.2)) - 400) / 100 == pytest.approx(position, abs=1.5)
+        assert stored_log() == []

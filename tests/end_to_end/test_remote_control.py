@@ -53,11 +53,11 @@ def test_commands_control_the_radio_and_the_log_exports(folder_radio, sound, hom
             raw.connect(str(home / "control/socket"))
             raw.sendall(b"[[nonsense\n")
             assert b"not a command" in raw.recv(999)
-        rlradio("quit")
+        ask("quit")
+        assert stored_log()[-1].end_reason == "quit"
         assert process.wait(20) == 0
     rows = exported_log()
     assert [row["end_reason"] for row in rows[:3]] == ["undone", "back", "banned"]
-    assert rows[-1]["end_reason"] == "quit"
 
 
 def test_playerctl_works_without_the_window(folder_radio, sound, monkeypatch):

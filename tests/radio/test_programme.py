@@ -196,3 +196,23 @@ def test_a_blind_study_waits_for_the_sliders_and_keeps_its_switches(make_world):
     for refused in (world.radio.back, lambda: world.radio.seek(9)):
         with pytest.raises(RadioError, match="study"):
             refused()
+
+
+def test_a_channel_put_to_zero_is_not_played_on_even_to_fill_a_gap(make_world):
+    world = make_world({"old": 1, "new": 1})
+    world.launch({"old": 1})
+    world.radio.set_mix({"new": 1})
+    world.clock.run(0.1)
+    world.radio.next()
+    world.clock.run(5)
+    assert [play.channel for play in world.log] == ["old"]
+    assert world.status.playing.channel.id == "new"
+
+
+def test_on_an_empty_shelf_talk_is_left_for_music(make_world):
+    world = make_world({"news": [itertools.repeat(Piece("", "News", speech=True))], "pop": 1})
+    world.launch({"news": 1})
+    world.radio.set_mix({"news": 1, "pop": 1})
+    world.clock.run(25)
+    assert world.status.playing.channel.id == "pop"
+    assert (world.log[0].end_reason, world.log[0].reward) == ("not_music", None)

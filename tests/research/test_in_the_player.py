@@ -46,11 +46,13 @@ def test_a_running_radio_follows_a_study_to_its_withdrawal(rlradio, sound, tmp_p
         first = heard_for(1)["title"]
         assert "rlearning" not in json.dumps(status())
         rlradio("next")
+        rlradio("channels", "add", "Private", tmp_path / "corpus/low")
+        assert set(status()["ready"]) == {"Low", "High"}
+        assert "Wrote 0 plays" in rlradio("export", "own.csv")
         wait_for(lambda: "Saved 1 plays" in rlradio("study", "hand-back", "back.zip"))
         rlradio("study", "withdraw", "--yes")
-        wait_for(lambda: status()["state"] == "waiting")
+        wait_for(lambda: status()["channel"] == "Private")
     (skipped,) = read_logs([tmp_path / "back.zip"])
     assert (skipped.title, skipped.agent, skipped.phase) == (first, "rlearning", "2")
     assert skipped.interacted
     assert not study.folder.exists()
-    assert "Wrote 0 plays" in rlradio("export", "own.csv")

@@ -1,17 +1,16 @@
 import shutil
 import sqlite3
+import subprocess
+import sys
 from contextlib import closing
 from datetime import UTC, date, datetime, timedelta
+from pathlib import Path
 
 import pytest
-from alembic.autogenerate import compare_metadata
-from alembic.migration import MigrationContext
-from alembic.script import ScriptDirectory
 
 from rlradio.errors import RadioError
 from rlradio.model import Alternative, Mark, MarkKind, Play, Station
 from rlradio.store import Store, database
-from rlradio.store.tables import metadata
 
 MONDAY = datetime(2026, 3, 2, 23, 30, tzinfo=UTC)
 
@@ -50,10 +49,12 @@ def play(store, number=0, **changes):
     return Play(**values | changes)
 
 
-def test_the_migrations_make_the_schema(store):
-    assert ScriptDirectory(str(database.MIGRATIONS)).get_current_head() == database.HEAD
-    with store.database.reading() as connection:
-        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+def test_the_migrations_make_the_schema(tmp_path):
+    alembic = [sys.executable, "-m", "alembic", "-x", f"db={tmp_path}/made.db"]
+    for step in (["upgrade", "head"], ["check"]):
+        subprocess.run([*alembic, *step], check=True, cwd=Path(__file__).parents[2])
+    with closing(sqlite3.connect(tmp_path / "made.db")) as raw:
+        assert raw.execute("SELECT * FROM alembic_version").fetchall() == [(database.HEAD,)]
 
 
 def test_plays_come_back_as_stored_and_filter_by_the_listeners_own_day(store):
@@ -127,7 +128,9 @@ def test_a_migration_is_backed_up_first_and_is_all_or_nothing(store, tmp_path, m
     later = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
     (later / "versions/next.py").write_text(
         f"from alembic import op\nrevision, down_revision = 'next', {database.HEAD!r}\n"
-        "def upgrade():\n    op.execute('CREATE TABLE added (x)')\n"
+        "def upgrade():\n"
+        "    with op.batch_alter_table('listeners', recreate='always') as table:\n"
+        "        table.alter_column('name', nullable=True)\n"
         + "    op.execute('DELETE FROM decisions'); op.execute('nonsense')\n"
         * fails
     )

@@ -19,7 +19,13 @@ from rlradio.store import Store
 from tests.support.fake_player import FakePlayer
 from tests.support.program import COMMAND, status
 from tests.support.simulation import Clock
+from tests.support.station import Stream, tone_song
 from tests.support.waiting import wait_for
+
+
+def fast_station(station, path, count=400):
+    songs = [tone_song(400 + 100 * (n % 3), 30, f"{path} - {n}", gap=1) for n in range(count)]
+    return station.serve(f"/{path}", Stream(songs, speed=60, live=True, then="loop"))
 
 
 def kill_at_random(times, song_seconds, seed=0):

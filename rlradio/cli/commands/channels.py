@@ -56,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def show(args: argparse.Namespace) -> None:
     from rlradio.sources.http import without_password
 
-    with store_of(args) as store:
+    with store_of(args, study_too=True) as store:
         sliders, channels = store.listeners.current().sliders, store.channels.all()
     rows = []
     for channel in channels:

@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> None:
         mark = Mark(kind, *ask("mark", kind=kind, on=True))
         say(f"{'Liked' if liking else 'Banned'}: {_name(mark)}")
         return
-    with store_of(args, then="reload") as store:
+    with store_of(args, then="reload", study_too=True) as store:
         listener = store.listeners.current().id
         marks = [m for m in store.marks.all(listener) if (m.kind is MarkKind.LIKE) == liking]
         if args.list:

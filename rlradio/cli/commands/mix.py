@@ -20,7 +20,7 @@ def run(args: argparse.Namespace) -> None:
     given = [_slider(text) for text in args.sliders]
     if given and not any(percent for _, percent in given):
         raise RadioError("At least one channel must be above zero.")
-    with store_of(args, then="reload") as store, store.database.writing():
+    with store_of(args, then="reload", study_too=True) as store, store.database.writing():
         listeners, listener = store.listeners, store.listeners.current().id
         if args.use:
             saved = listeners.mix(listener, args.use)

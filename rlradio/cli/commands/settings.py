@@ -1,7 +1,7 @@
 import argparse
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import current, tell_radio
+from rlradio.cli.workspace import is_study, playing, tell_radio
 from rlradio.errors import RadioError
 from rlradio.settings import FIELDS, change_settings, load_settings
 
@@ -22,14 +22,21 @@ def run(args: argparse.Namespace) -> None:
         from rlradio.learning import make_agent
 
         make_agent(changes["agent"])
-    path = current(args).settings
+    paths = playing(args)
+    path, names = paths.settings, list(FIELDS)
+    if is_study(paths):
+        from rlradio.research.study.participation import COMFORTS
+
+        names = list(COMFORTS)
+        if not changes.keys() <= set(names):
+            raise RadioError(f"During a study only these can be changed: {', '.join(names)}.")
     if changes:
         change_settings(path, **changes)
         tell_radio("reload")
     settings, fault = load_settings(path)
     if fault:
         say(fault, error=True)
-    for name in changes or FIELDS:
+    for name in changes or names:
         value = getattr(settings, name)
         shown = ("off", "on")[value] if isinstance(value, bool) else without_password(str(value))
         say(f"{f'{name}={shown}':24} {FIELDS[name].metadata['does']}")

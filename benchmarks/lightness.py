@@ -1,0 +1,169 @@
+"""Launch, CPU, memory and the quick commands, each beside its peer in one run.
+
+    python -m benchmarks.lightness MUSIC_FOLDER [--minutes 30]
+
+Nine stations send that music as four-minute MP3s at their real pace. The shelf is stocked first, a
+third of the tracks are skipped, and the window is open. The same run is the real-time soak.
+"""
+
+import argparse
+import random
+import subprocess
+import sys
+import time
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import psutil
+
+from benchmarks.rig import TUNED_MPV, desktop, distant, fresh_home, mpv, spread
+from rlradio.remote.client import ask
+from tests.support.icecast import Icecast
+from tests.support.program import running, set_channels, status
+from tests.support.sound import RATE, Recorder
+from tests.support.station import Station, Stream, song
+from tests.support.waiting import wait_for
+
+RLRADIO = Path(sys.executable).with_name("rlradio")
+
+
+def excerpts(folder, count=6):
+    found = []
+    for file in sorted(
+        p for p in folder.rglob("*") if p.suffix in (".ogg", ".mp3", ".opus", ".flac")
+    ):
+        command = ["ffmpeg", "-v", "error", "-ss", "15", "-t", "239", "-i", file, "-ar", str(RATE)]
+        raw = subprocess.run([*command, "-ac", "2", "-f", "f32le", "-"], capture_output=True).stdout
+        samples = np.frombuffer(raw, "f4").reshape(-1, 2).T
+        if samples.shape[1] > 200 * RATE:
+            found.append(song(np.pad(samples, ((0, 0), (0, RATE))), kbps=128))
+        if len(found) == count:
+            break
+    return found
+
+
+def programme(music, name):
+    return [
+        replace(music[n % len(music)], title=f"{name} {n} - Song {name} {n}") for n in range(60)
+    ]
+
+
+def launch_to_sound(sound, command, times=7):
+    taken = []
+    for _ in range(times):
+        with Recorder(sound) as recorder:
+            mark, launched = recorder.mark(), time.monotonic()
+            with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+                wait_for(lambda r=recorder, m=mark: r.since(m).any(), step=0.1)
+                taken.append(
+                    recorder.arrival(mark + np.argmax(recorder.since(mark) != 0)) - launched
+                )
+                time.sleep(1.5)
+                process.terminate()
+    return taken
+
+
+def command_time(*command):
+    taken = []
+    for _ in range(25):
+        began = time.monotonic()
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+        taken.append(time.monotonic() - began)
+        time.sleep(0.05)
+    return np.median(taken)
+
+
+def cpu_seconds(process):
+    return sum(process.cpu_times()[:2])
+
+
+def listen(radio, peer, home, minutes):
+    """Both play at once, so that both meet the same machine."""
+    draw, playing, skip_at = random.Random(0), None, None
+    began, ours, theirs = time.monotonic(), cpu_seconds(radio), cpu_seconds(peer)
+    for part in range(1, 7):
+        while time.monotonic() - began < part * minutes * 10:
+            time.sleep(5)
+            now = status()
+            if now["title"] != playing:
+                playing, skip_at = (
+                    now["title"],
+                    draw.uniform(5, 60) if draw.random() < 1 / 3 else 1e9,
+                )
+            if now["position_s"] > skip_at:
+                ask("next")
+        disk = sum(file.stat().st_size for file in home.rglob("*") if file.is_file())
+        print(
+            f"  minute {part * minutes / 6:4.1f}: {radio.memory_info().rss / 1e6:.0f} MB resident, "
+            f"{radio.num_threads()} threads, {radio.num_fds()} descriptors, "
+            f"{disk / 1e6:.0f} MB on disk",
+            flush=True,
+        )
+    spent = time.monotonic() - began
+    ours, theirs = (cpu_seconds(radio) - ours) / spent, (cpu_seconds(peer) - theirs) / spent
+    print(f"CPU playing: {ours:.2%} of a core, mpv {theirs:.2%}: {ours / theirs:.2f} times")
+    print(f"mpv: {peer.memory_info().rss / 1e6:.0f} MB resident")
+
+
+def main(folder, minutes):
+    music, names = excerpts(folder), [f"c{number}" for number in range(9)]
+    with desktop() as desk, fresh_home() as home, Station() as station, Icecast() as icecast:
+        set_channels(**{name: [f"http://127.0.0.1:{station.port}/{name}"] for name in names})
+
+        def stock(batch):
+            for name in names:
+                station.serve(f"/{name}", Stream(programme(music, name + batch), speed=100))
+            with running("--no-gui"):
+                wait_for(
+                    lambda: min(status()["ready"].values()) >= 2 and not station.open_connections,
+                    300,
+                )
+                time.sleep(5)
+            for name in names:
+                live = Stream(
+                    programme(music, f"{name}{batch} live"), speed=1, live=True, start=100
+                )
+                station.serve(f"/{name}", live)
+
+        stock("a")
+        icecast.mount("/peer", programme(music, "peer"))
+        with distant(icecast.port) as port:
+            url = f"http://127.0.0.1:{port}/peer"
+            peer = ["mpv", "--no-config", "--no-video", "--no-terminal", "--ao=pulse", "--ytdl=no"]
+            for name, command in (
+                ("RLradio, window", [RLRADIO]),
+                ("RLradio, --no-gui", [RLRADIO, "--no-gui"]),
+                ("mpv, default", [*peer, url]),
+                ("mpv, tuned", [*peer, *TUNED_MPV, url]),
+            ):
+                print(
+                    f"Launch to sound, {name:18} {spread(launch_to_sound(desk.sound, command))}",
+                    flush=True,
+                )
+            stock("b")
+            with running() as process, mpv(url) as (other, _):
+                radio = psutil.Process(process.pid)
+                time.sleep(10)
+                listen(radio, psutil.Process(other.pid), home, minutes)
+        stock("c")
+        with running() as process:
+            radio = psutil.Process(process.pid)
+            ask("pause")
+            time.sleep(10)
+            before = cpu_seconds(radio)
+            time.sleep(60)
+            paused = (cpu_seconds(radio) - before) / 60
+            print(f"CPU paused, {station.open_connections} stations open: {paused:.2%} of a core")
+            bare = command_time(sys.executable, "-c", "pass")
+            for words in (["status"], ["--help"], ["next"]):
+                taken = command_time(RLRADIO, *words)
+                print(f"{words[0]:7} {1000 * taken:.0f} ms, {taken / bare:.1f} times bare Python")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("music", type=Path)
+    parser.add_argument("--minutes", type=float, default=30)
+    args = parser.parse_args()
+    main(args.music, args.minutes)

@@ -44,6 +44,7 @@ need_environment() {
     local sync=(uv sync --project "$root" --frozen --inexact "$@")
     if ! "${sync[@]}" --check --quiet 2>/dev/null; then
         echo "Installing Python libraries into $root/.venv" >&2
-        "${sync[@]}" --compile-bytecode --quiet
+        "${sync[@]}" --quiet
     fi
+    "$root/.venv/bin/python" -m compileall -q "$root/rlradio"
 }

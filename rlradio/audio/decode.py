@@ -25,7 +25,7 @@ _ABSURD = 1e5
 
 @dataclass(frozen=True, slots=True)
 class Chunk:
-    """Up to CHUNK_SECONDS of sound."""
+    """A stretch of sound."""
 
     samples: Floats
     """One row for mono, and two for everything else, mixed down as a stereo output would."""
@@ -48,24 +48,30 @@ def read_chunks(path: Path, max_seconds: float | None = None) -> Generator[Chunk
     """Everything in the file that can be decoded. The rate may change between chunks."""
     left = float("inf") if max_seconds is None else max_seconds
     with open_audio(path) as container, closing(decode(container)) as frames:
-        for frame in _joined(frames):
-            rate, channels = frame.sample_rate, frame.layout.nb_channels
-            if rate not in RATES or channels > MAX_CHANNELS:
-                raise RadioError(
-                    f"{path.name} has {channels} channels at {rate} Hz. The limits are "
-                    f"{MAX_CHANNELS} channels and {RATES[0]} to {RATES[-1]} Hz."
-                )
-            samples = _samples(frame)
-            if not -_ABSURD < samples.min() <= samples.max() < _ABSURD:
-                samples[~(np.abs(samples) < _ABSURD)] = 0
+        for chunk in in_chunks(frames, CHUNK_SECONDS, path.name):
+            samples, rate = chunk.samples, chunk.rate
             if left * rate <= samples.shape[1]:
                 yield Chunk(samples[:, : max(1, round(left * rate))], rate)
                 return
             left -= samples.shape[1] / rate
-            yield Chunk(samples, rate)
+            yield chunk
 
 
-def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
+def in_chunks(frames: Iterator[av.AudioFrame], seconds: float, name: str) -> Iterator[Chunk]:
+    for frame in _joined(frames, seconds):
+        rate, channels = frame.sample_rate, frame.layout.nb_channels
+        if rate not in RATES or channels > MAX_CHANNELS:
+            raise RadioError(
+                f"{name} has {channels} channels at {rate} Hz. The limits are "
+                f"{MAX_CHANNELS} channels and {RATES[0]} to {RATES[-1]} Hz."
+            )
+        samples = _samples(frame)
+        if not -_ABSURD < samples.min() <= samples.max() < _ABSURD:
+            samples[~(np.abs(samples) < _ABSURD)] = 0
+        yield Chunk(samples, rate)
+
+
+def _joined(frames: Iterator[av.AudioFrame], seconds: float) -> Iterator[av.AudioFrame]:
     """Codec frames last some 25 ms. Joining them in C leaves Python one step for each chunk."""
     queue = av.AudioFifo()
     for frame in frames:
@@ -77,7 +83,7 @@ def _joined(frames: Iterator[av.AudioFrame]) -> Iterator[av.AudioFrame]:
                 yield rest
             queue = av.AudioFifo()
             queue.write(frame)
-        while whole := queue.read(CHUNK_SECONDS * frame.sample_rate):
+        while whole := queue.read(math.ceil(seconds * frame.sample_rate)):
             yield whole
     if rest := queue.read():
         yield rest

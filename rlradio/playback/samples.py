@@ -5,7 +5,7 @@ libVLC's own seeking lands up to four seconds from the mark, depending on the co
 """
 
 import struct
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from contextlib import ExitStack
 from itertools import chain
 
@@ -13,6 +13,7 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
+from rlradio.audio.decode import Chunk, in_chunks
 from rlradio.audio.frames import decode_from, open_audio
 from rlradio.errors import RadioError
 from rlradio.playback.growing import GrowingFile
@@ -76,8 +77,9 @@ class Samples:
             rate, channels = frame.sample_rate, min(frame.layout.nb_channels, 2)
             yield _header(rate, channels)
             surplus = max(round((start - at) * rate), 0)
-            for block in _blocks(chain([frame], (f for _, f in wanted)), rate, channels):
-                cue = self.cue
+            rest = chain([frame], (later for _, later in wanted))
+            for chunk in in_chunks(rest, BLOCK_SECONDS, self.cue.path.name):
+                cue, block = self.cue, _conformed(chunk, rate, channels)
                 block, surplus = block[surplus:], max(surplus - len(block), 0)
                 if cue.end is not None:
                     if (room := round((cue.end - self.delivered) * rate)) <= 0:
@@ -104,23 +106,15 @@ class Samples:
         return gain.astype(np.float32)[:, None]
 
 
-def _blocks(
-    frames: Iterator[av.AudioFrame], rate: int, channels: int
-) -> Iterator[NDArray[np.float32]]:
-    """Rows of samples in one format, even if the station changes its own."""
-    layout, size = "mono" if channels == 1 else "stereo", round(BLOCK_SECONDS * rate)
-    resampler, shape = None, None
-    for frame in chain(frames, [None]):
-        now = frame and (frame.format.name, frame.layout.nb_channels, frame.sample_rate)
-        converted: list[av.AudioFrame] = []
-        if now != shape:
-            converted = resampler.resample(None) if resampler else []
-            resampler, shape = av.AudioResampler("flt", layout, rate, size, threads=1), now
-        if frame and resampler:
-            frame.pts = None
-            converted += resampler.resample(frame)
-        for block in converted:
-            yield np.asarray(block.to_ndarray(), np.float32).reshape(-1, channels)
+def _conformed(chunk: Chunk, rate: int, channels: int) -> NDArray[np.float32]:
+    """One row a sample, in the format that the file began in, even if it has changed since."""
+    rows = chunk.samples
+    if len(rows) != channels:
+        rows = np.repeat(rows.mean(axis=0, keepdims=True), channels, axis=0)
+    if chunk.rate != rate:
+        wanted = np.arange(round(chunk.seconds * rate)) * chunk.rate / rate
+        rows = np.array([np.interp(wanted, np.arange(len(row)), row) for row in rows], np.float32)
+    return rows.T
 
 
 def _header(rate: int, channels: int) -> bytes:

@@ -187,5 +187,5 @@ class Deck:
         elif self._starved_at and now - self._starved_at > STALL_SECONDS and not hearing.by_hand:
             self._on_end(EndReason.STALLED)
         else:
-            near_edge = track.available - hearing.position < 1.5 * POLL_SECONDS
+            near_edge = end is None and track.available - hearing.position < 1.5 * POLL_SECONDS
             self._poll_in(min(left, 0.1 if near_edge else POLL_SECONDS))

@@ -19,7 +19,7 @@ BIAS, TASTE, STREAK = -1.32, 2.0, 0.85
 LIST, CHANGE = 60, 0.12
 
 
-def two_crowds(music, tastes, seed, sessions=2000):
+def two_crowds(music, tastes, seed, sessions):
     """Listeners to learn from, and a fifth held out, who hear only pieces that the rest do not."""
     with np.load(music) as measured:
         pieces, features = measured["pieces"], unit_scaled(measured["features"])

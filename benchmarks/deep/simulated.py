@@ -73,12 +73,13 @@ def main():
     parser.add_argument("music", type=Path, help="from benchmarks.deep.music")
     parser.add_argument("--tastes", type=int, nargs="+", default=[4])
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
+    parser.add_argument("--sessions", type=int, default=2000)
     parser.add_argument("--options", action="store_true")
     args = parser.parse_args()
     for tastes in args.tastes:
         for seed in args.seeds:
             print(f"\n{tastes} tastes, seed {seed}")
-            learning, held_out = two_crowds(args.music, tastes, seed)
+            learning, held_out = two_crowds(args.music, tastes, seed, args.sessions)
             parts = learning.sessions(), held_out.sessions()
             run = with_options if args.options else beside_rivals
             run(parts, held_out.truth, Options(seed=seed))

@@ -101,9 +101,10 @@ def _target(args: argparse.Namespace) -> Path | None:
     if args.out is None:
         if args.features:
             return None
-        paths = own.demo() if args.demo else own
-        paths.create()
-        return paths.deep_model
+        if args.demo:
+            raise RadioError("The demo leaves your own model alone. Name another with --out.")
+        own.create()
+        return own.deep_model
     if args.features and args.out.resolve() == own.deep_model.resolve():
         raise RadioError(f"{args.out} is the player's model, and it cannot use MSSD's features.")
     _check_folder(args.out)

@@ -18,7 +18,7 @@ from rlradio.research.deep.sessions import LENGTH, Array
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
-"""Unpacked. A model takes about 300 kB."""
+"""Unpacked. A model takes about 170 kB."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,7 +11,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from itertools import compress, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -65,12 +65,14 @@ def read_mssd(
     with _tables(features, FEATURE_COLUMNS) as catalogue:
         log = sample_log(logs, count, seed)
         wanted = {track for plays in log.values() for track, _ in plays}
-        known = _look_up(*catalogue, wanted)
+        known, gaps = _look_up(*catalogue, wanted)
     if unknown := sorted(wanted - known.keys()):
         more = f" and {len(unknown) - 3:,} more" if len(unknown) > 3 else ""
         problem = f"There are no features for track {', '.join(map(repr, unknown[:3]))}{more}."
+        if gaps:
+            problem += f" These columns have empty cells: {', '.join(sorted(gaps))}."
         if warn is None:
-            raise RadioError(f"{problem} Add them, or drop their sessions with --skip-unknown.")
+            raise RadioError(f"{problem} Fill them in, or drop those sessions with --skip-unknown.")
         whole = {name: plays for name, plays in log.items() if all(t in known for t, _ in plays)}
         warn(f"{problem} Sessions left out: {len(log) - len(whole):,}.")
         log = whole
@@ -136,21 +138,22 @@ def _parse_play(row: Sequence[str | None]) -> tuple[str, float, tuple[str, bool]
 
 def _look_up(
     database: duckdb.DuckDBPyConnection, scans: list[str], tracks: set[str]
-) -> dict[str, Array]:
-    """The features of those tracks that have them all."""
+) -> tuple[dict[str, Array], set[str]]:
+    """The features of those tracks that have them all, and the columns that others lack."""
     database.execute("CREATE TABLE wanted AS SELECT unnest($1::VARCHAR[]) track_id", [[*tracks]])
     database.execute(f"FROM ({' UNION ALL '.join(scans)}) SEMI JOIN wanted USING (track_id)")
     known: dict[str, Array] = {}
+    gaps: set[str] = set()
     while rows := database.fetchmany(10_000):
         for track, *cells in rows:
             values = np.array(
                 [_feature(track, *cell) for cell in zip(FEATURES, cells, strict=True)]
             )
             if np.isnan(values).any():
-                continue
-            if not np.array_equal(known.setdefault(track, values), values):
+                gaps.update(compress(FEATURES, np.isnan(values)))
+            elif not np.array_equal(known.setdefault(track, values), values):
                 raise RadioError(f"Track {track!r} has two different rows of features.")
-    return known
+    return known, gaps
 
 
 def _feature(track: str, column: str, cell: str | None) -> float:

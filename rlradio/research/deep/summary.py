@@ -13,7 +13,7 @@ BARS = "▁▂▃▄▅▆▇█"
 def describe(report: dict[str, Any]) -> str:
     sessions, foresight = report["sessions"], report["environment"]
     lines = [
-        f"Trained on {sessions['training']:,} sessions; graded on {sessions['held_out']:,} others.",
+        f"Sessions: {sessions['training']:,} trained on, {sessions['held_out']:,} held out.",
         "",
         f"Feature MSE      {report['feature_mse']:.4f}   "
         f"(variance {report['feature_variance']:.4f})",

@@ -8,11 +8,13 @@ import pytest
 
 from rlradio.errors import RadioError
 from rlradio.learning import Candidate, make_agent
+from rlradio.model import Mark, MarkKind
 from rlradio.paths import Paths
 from rlradio.research.deep.agent import DeepAgent
 from rlradio.research.deep.model import load_model, save_model
 from rlradio.research.deep.mssd import FEATURES
 from tests.support.deep import liked, make_tracks
+from tests.support.simulation import Piece
 
 SLIDERS = {"rock": 0.75, "jazz": 0.25, "metal": 0.0}
 NEW = make_tracks(30, seed=5)
@@ -112,3 +114,21 @@ def test_a_model_that_diverged_is_not_saved_over_a_good_one(model, path):
     with pytest.raises(RadioError, match="diverged"):
         save_model(diverged, path)
     assert load_model(path).report == model.report
+
+
+def test_the_radio_plays_and_logs_with_it(model, path, make_world):
+    save_model(model, path)
+    by_two = [Piece("XY"[number % 2], f"Song {number}") for number in range(200)]
+    world = make_world({"pop": [by_two], "rock": 1, "jazz": 1}, agent="deep")
+    world.launch({"pop": 1, "rock": 1}).mark(Mark(MarkKind.BAN_ARTIST, "x"), True)
+    world.stock_up()
+    before = len(world.log)
+    for _ in range(30):
+        world.hear_out()
+    plays = world.log[before:]
+    assert {play.channel for play in plays} == {"pop", "rock"}
+    assert {play.agent for play in plays} == {"deep"}
+    assert all(each.artist != "X" for play in plays for each in play.alternatives)
+    for play in plays:
+        assert play.probability == play.alternatives[play.chosen].probability
+        assert sum(each.probability for each in play.alternatives) == pytest.approx(1)

@@ -90,7 +90,7 @@ def test_a_track_without_features_is_named(read, empty_cell):
         read(features=features)
     warnings = []
     assert "s0" not in read(features=features, warn=warnings.append).names
-    assert track in warnings[0]
+    assert track in warnings[0] and ("acousticness" in warnings[0]) == empty_cell
 
 
 def test_a_missing_column_is_named(read):

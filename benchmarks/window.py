@@ -29,14 +29,15 @@ from PySide6.QtWidgets import QApplication
 from rlradio.paths import Paths
 from rlradio.radio.controls import Radio
 from rlradio.remote.client import ask
-from tests.support.program import point_at_next, running, screen, xdotool
+from tests.support.program import running, screen, xdotool
 from tests.support.sound import SoundServer
 from tests.support.station_audio import encode, tone
 from tests.support.window import Desk, channel, furnish
 
 PLAYS, STATIONS, SEED_PLAYS = 1_000_000, 50_000, 1000
 GENRES = ("Blues", "Jazz", "Pop", "Metal", "Ambient", "Classical", "Rock", "Opera", "Baroque")
-REPEATS = 3
+REPEATS = 9
+TABS_AT = ((128, 518), (196, 518), (274, 518), (62, 518))
 
 
 def run_until(condition, seconds=300):
@@ -248,8 +249,9 @@ def cost(music):
                     pass
                 usage(what, process)
                 if not arguments:
-                    point_at_next({})
-                    xdotool({}, "key", "--delay", 700, "ctrl+2", "ctrl+3", "ctrl+4", "ctrl+1")
+                    [window] = xdotool({}, "search", "--onlyvisible", "--name", "RLradio").split()
+                    for tab in TABS_AT:
+                        xdotool({}, "mousemove", "--window", window, *tab, "click", 1, "sleep", 1)
                     ask("pause")
                     usage("Paused, every tab opened", process)
 

@@ -6,6 +6,7 @@ The twelve weeks of listening in the pictures are simulated: the real agent chos
 below stand in for the listener.
 """
 
+import itertools
 import os
 import random
 import sys
@@ -77,16 +78,18 @@ def wait(condition=lambda: True, at_least=0.6):
 
 
 def listen(program, clock, tracks):
-    """Hear some of the demo's own tracks, by moving the player's clock."""
+    """Hear some of the demo's own tracks, by moving the player's clock, and end on Blues."""
     chance = random.Random(1)
-    for _ in range(tracks):
+    for number in itertools.count():
         wait(
             lambda: (
                 program.status.playing and all(c.ready for c in program.status.channels.values())
             )
         )
         playing = program.status.playing
-        if chance.random() < TASTE[playing.channel.id][1]:
+        if number >= tracks and playing.channel.id == "blues":
+            return
+        if number % 3 != 1:
             program.call(Radio.resume)  # Someone is there.
             clock[0] += 60
             wait(lambda playing=playing: program.status.playing.play_id != playing.play_id)

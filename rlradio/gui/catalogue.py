@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from sqlalchemy import select
 
 from rlradio.gui.link import Latest, Link
@@ -15,6 +15,8 @@ from rlradio.store.history import Total
 from rlradio.store.tables import channels
 
 RECENT_WEEKS = 4
+RECOUNT_MS = 700
+"""After a play, so that counting does not compete with the next track's start."""
 ENOUGH_PLAYS = 10
 """The played mix of fewer is mostly chance."""
 
@@ -41,6 +43,10 @@ class Catalogue(QObject):
             id_: Entry(id_, each.channel.name, each.channel.colour, fold(each.channel.name))
             for id_, each in link.status.channels.items()
         }
+        self._whose: object = None
+        self._recount = QTimer(self, singleShot=True, interval=RECOUNT_MS)
+        self._recount.timeout.connect(self._count_played)
+        self._counted: object = None
         link.changed.connect(self._follow)
         self._follow()
 
@@ -51,13 +57,21 @@ class Catalogue(QObject):
         return found
 
     def _follow(self) -> None:
+        link = self._link
+        self._names.want(link.setup_key, _entries, self._take_entries)
+        if link.setup_key != self._whose:
+            self._count_played()
+        elif link.log_key != self._counted and not self._recount.isActive():
+            self._recount.start()
+
+    def _count_played(self) -> None:
+        self._whose, self._counted = self._link.setup_key, self._link.log_key
         status = self._link.status
         hidden = status.guest or status.rules.blind
 
         def played(store: Store) -> dict[str, float]:
             return {} if hidden else played_mix(totals(store, status.listener.id, RECENT_WEEKS))
 
-        self._names.want(self._link.setup_key, _entries, self._take_entries)
         self._totals.want(self._link.log_key, played, self._take_played)
 
     def _take_entries(self, entries: dict[str, Entry]) -> None:

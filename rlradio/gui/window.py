@@ -29,7 +29,7 @@ from rlradio.gui.theme import apply_theme
 from rlradio.gui.top_bar import TopBar
 from rlradio.gui.words import shortened, track_name
 
-FULL, COMPACT = QSize(1060, 840), QSize(480, 340)
+FULL, COMPACT = QSize(1060, 850), QSize(480, 340)
 CARDS_HEIGHT = 430
 
 

@@ -80,12 +80,20 @@ def data(seeds):
             )
 
 
-def gain_run(yardstick, seed, agent, lopsided, saver):
-    listener = yardstick["Listener"](yardstick["Population"](), seed)
+def lopsided(listener_type):
+    """The same listeners, with 90% and 10% on the two channels that they had put highest."""
+
+    def make(population, seed):
+        listener = listener_type(population, seed)
+        highest, listener.sliders = np.argsort(-listener.sliders, kind="stable")[:2], np.zeros(9)
+        listener.sliders[highest] = 0.9, 0.1
+        return listener
+
+    return make
+
+
+def gain_run(yardstick, listener, seed, agent, saver):
     sliders, fractions = listener.sliders, []
-    if lopsided:
-        sliders = np.zeros(9)
-        sliders[np.argsort(-listener.sliders, kind="stable")[:2]] = 0.9, 0.1
     with world_of(seed, agent) as world:
         for _ in range(yardstick["SITTINGS"]):
             listener.sit_down()
@@ -103,9 +111,17 @@ def gain_run(yardstick, seed, agent, lopsided, saver):
 
 def gain(path, seeds):
     yardstick = runpy.run_path(str(path))
-    for name, lopsided, saver in (("own mix", 0, 0), ("90/10 mix", 1, 0), ("data saver", 0, 1)):
+    plain, typical = yardstick["Listener"], yardstick["Population"]()
+    for name, kind, saver in (
+        ("own mix", plain, False),
+        ("90/10 mix", lopsided(plain), False),
+        ("data saver", plain, True),
+    ):
+        if not saver:
+            adaptive = yardstick["product"]("adaptive")
+            yardstick["compare"](adaptive, "with no shelf", typical, seeds, listener_type=kind)
         base, ours = (
-            np.array([gain_run(yardstick, seed, agent, lopsided, saver) for seed in seeds])
+            np.array([gain_run(yardstick, kind(typical, s), s, agent, saver) for s in seeds])
             for agent in ("sliders", "adaptive")
         )
         error = 1.96 * np.std(ours - base) / np.sqrt(len(base)) / base.mean()

@@ -3,6 +3,7 @@
 import argparse
 import sys
 from importlib import import_module
+from itertools import pairwise
 
 from rlradio import __version__
 from rlradio.cli.text import say
@@ -38,7 +39,7 @@ COMMANDS = {
 
 
 def build_parser(wanted: list[str]) -> argparse.ArgumentParser:
-    """The parser, with the details of the `wanted` commands filled in."""
+    """The parser of the `wanted` commands; with none, one that only lists them all."""
     parser = argparse.ArgumentParser(
         prog="rlradio",
         description="A radio with a Next button, which learns from your skips what to play. "
@@ -58,10 +59,11 @@ def build_parser(wanted: list[str]) -> argparse.ArgumentParser:
     )
     parser.set_defaults(run=play)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
-    for name, (module, does) in COMMANDS.items():
+    for name in wanted or COMMANDS:
+        module, does = COMMANDS[name]
         sentence = f"{does[0].upper()}{does[1:]}."
         command = commands.add_parser(name, help=does, description=sentence)
-        if name in wanted:
+        if wanted:
             import_module(f"rlradio.cli.commands.{module}").configure(command)
     return parser
 
@@ -74,7 +76,10 @@ def play(args: argparse.Namespace) -> None:
 
 def main(argv: list[str] | None = None) -> int:
     argv = sys.argv[1:] if argv is None else argv
-    args = build_parser(argv).parse_args(argv)
+    named = [
+        word for before, word in pairwise(["", *argv]) if word in COMMANDS and before != "--agent"
+    ]
+    args = build_parser(named[:1]).parse_args(argv)
     try:
         return args.run(args) or 0
     except RadioError as error:

@@ -42,6 +42,7 @@ class Loop:
         self.store, self.rules, self.scheduler, self._on_change = store, rules, scheduler, on_change
         self.paused = self.asks_for_sliders = self._closed = False
         self._started = self._settling = self._awaits_output = self._asks_each_session = False
+        self._switched = False
         self._tick: Timer | None = None
         self.skipped: tuple[Hearing, Play | None] | None = None
         self.notices = Notices(self._changed)
@@ -178,8 +179,7 @@ class Loop:
         if play:
             self.memory.commit(play)
         if last or hearing:
-            self.stocking.note_wishes(self.programme.wishes())
-            self.stocking.save_places()
+            self._switched = True
             self._changed()
 
     def _untune(self) -> None:
@@ -257,6 +257,10 @@ class Loop:
         try:
             if self._started:
                 self._keep_playing()
+                if self._switched:
+                    self._switched = False
+                    self.stocking.note_wishes(self.programme.wishes())
+                    self.stocking.save_places()
                 self.stocking.refill(self.deck.track)
         finally:
             self._settling = False

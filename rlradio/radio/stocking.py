@@ -28,6 +28,7 @@ class Stocking:
         self._earlier_bytes = store.usage.on(self._day)
         self._saved_bytes, self._saved_at = self._earlier_bytes, scheduler.monotonic()
         self._places: dict[int, object] = {}
+        self._wishes_heard = 0
         self._tilt: dict[str, float] = {}
         """How much more than its slider the agent has lately wanted each channel."""
 
@@ -53,9 +54,10 @@ class Stocking:
     def note_wishes(self, chances: Mapping[str, float]) -> None:
         """Take in what the agent would choose if every channel had a track."""
         sliders, before = self._setup.sliders, self._tilt
+        self._wishes_heard += 1
+        step = max(DEMAND_STEP, 1 / (1 + self._wishes_heard))
         self._tilt = {
-            channel: (1 - DEMAND_STEP) * before.get(channel, 1)
-            + DEMAND_STEP * chances.get(channel, 0) / share
+            channel: (1 - step) * before.get(channel, 1) + step * chances.get(channel, 0) / share
             for channel, share in sliders.items()
         }
 

@@ -1,5 +1,6 @@
 """The plain values that every layer shares."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Mapping
@@ -158,8 +159,11 @@ def checked_name(name: str, of: str) -> str:
     return name
 
 
-def shares(weights: Mapping[str, float]) -> dict[str, float]:
-    """The weights above zero, scaled to sum to 1."""
-    above = {name: weight for name, weight in weights.items() if weight > 0}
-    total = sum(above.values())
-    return {name: weight / total for name, weight in above.items()}
+def shares(sliders: Mapping[str, float]) -> dict[str, float]:
+    """The sliders above zero, scaled to sum to 1."""
+    raised = {channel: float(value) for channel, value in sliders.items() if value}
+    for channel, value in raised.items():
+        if not 0 < value < math.inf:
+            raise RadioError(f"The slider of {channel} is {value}; it must be zero or more.")
+    total = math.fsum(raised.values())
+    return {channel: raised[channel] / total for channel in sorted(raised)}

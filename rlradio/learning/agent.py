@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from rlradio.learning.state import shares
+from rlradio.model import shares
 
 DEFAULT_FREEDOM = 0.7
 

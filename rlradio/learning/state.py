@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from rlradio.errors import RadioError
+from rlradio.model import shares
 
 LISTEN_LEVELS = 3
 
@@ -24,16 +25,6 @@ def preference_level(share: float) -> int:
     """0 under 15%, 1 under 40%, 2 up to 60%, else 3."""
     share = round(share, 9)  # a slider at 15% must not slip under by a rounding error
     return 0 if share < 0.15 else 1 if share < 0.4 else 2 if share <= 0.6 else 3
-
-
-def shares(sliders: Mapping[str, float]) -> dict[str, float]:
-    """The sliders above zero, scaled to sum to 1."""
-    raised = {channel: float(value) for channel, value in sliders.items() if value}
-    for channel, value in raised.items():
-        if not 0 < value < math.inf:
-            raise RadioError(f"The slider of {channel} is {value}; it must be zero or more.")
-    total = math.fsum(raised.values())
-    return {channel: raised[channel] / total for channel in sorted(raised)}
 
 
 def profile(sliders: Mapping[str, float]) -> Profile:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from sys import intern
 
-from rlradio.learning.state import Recent, advance, checked_fraction, reward, shares
-from rlradio.model import Play
+from rlradio.learning.state import Recent, advance, checked_fraction, reward
+from rlradio.model import Play, shares
 
 
 @dataclass(slots=True)

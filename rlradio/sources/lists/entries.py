@@ -7,12 +7,11 @@ from os.path import isdir
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from rlradio.model import Station
+from rlradio.model import MAX_NAME, Station
 from rlradio.sources.http import without_password
 
 MAX_ENTRIES = 200_000
 MAX_ADDRESS = 4096
-MAX_NAME = 200
 
 SCHEME = r"[A-Za-z][A-Za-z0-9+.-]{1,15}://"
 _SCHEME = re.compile(SCHEME)

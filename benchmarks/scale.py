@@ -110,9 +110,11 @@ def with_log(sound, count):
             print("  twelve weeks of totals", timed(lambda: history.totals(listener, since)))
         print("  export", export_cost(home / "log.csv"), flush=True)
         began = time.monotonic()
-        with running():  # With no snapshot, the first launch learns the whole log while it plays.
+        # With no snapshot, the first launch learns the whole log while it plays.
+        with running() as process:
             wait_for(lambda: status()["agent"] == "adaptive", 3600, step=1)
-            print(f"  learning it all afresh {time.monotonic() - began:.0f} s")
+            print(f"  learning it all afresh {time.monotonic() - began:.0f} s", end=", ")
+            print(f"{psutil.Process(process.pid).memory_info().rss / 1e6:.0f} MB")
             time.sleep(3)
         print("  launch to sound", spread(launch_to_sound(sound, [RLRADIO])))
         with running(), Recorder(sound) as recorder:

@@ -135,16 +135,11 @@ class Program:
         before, workspace = self.radio, self.workspace
         self._close_radio()
         try:
-            self._open_radio(wanted)
+            self._open_radio(wanted, before)
         except (RadioError, OSError):
             self._demo = workspace.is_demo
-            self._open_radio(workspace)
+            self._open_radio(workspace, before)
             raise
-        finally:
-            if before.stocking.may_connect:
-                self.radio.set_metered(before.stocking.metered)
-            if before.paused:
-                self.radio.pause()
 
     async def _run(self, opened: Future[None]) -> None:
         try:
@@ -172,11 +167,11 @@ class Program:
 
             self._cleanup.callback(listen(self))
 
-    def _open_radio(self, workspace: Workspace) -> None:
+    def _open_radio(self, workspace: Workspace, before: Radio | None = None) -> None:
         sources = Sources()
         if workspace.is_demo:
             sources = replace(sources, walk=partial(walk_or_compose, workspace.paths))
-        rules, store = workspace.with_policy().rules, workspace.open_store()
+        (rules, fault), store = workspace.rules_with_policy(), workspace.open_store()
         try:
             radio = Radio(
                 workspace.paths,
@@ -190,12 +185,15 @@ class Program:
         except RadioError:
             store.close()
             raise
+        radio.notices.set("policy", fault)
+        if before:
+            radio.take_over_from(before)
         self.radio, self.workspace = radio, workspace
         radio.start(ask_for_sliders=rules.blind and self._with_window)
 
     def _close_radio(self) -> None:
-        self.radio.close()
-        self.store.close()
+        with self.store:
+            self.radio.close()
 
     def _follow_study(self) -> None:
         self._scheduler.later(STUDY_CHECK_SECONDS, self._follow_study)

@@ -5,8 +5,9 @@ from queue import Full, Queue
 from threading import Thread
 
 from rlradio.app.program import Program
-from rlradio.cli.text import say, track_name
+from rlradio.cli.text import say
 from rlradio.radio.status import DOWNLOAD_NOTICE, Status
+from rlradio.words import track_name
 
 
 def run(program: Program) -> None:

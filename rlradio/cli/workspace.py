@@ -37,10 +37,16 @@ def playing(args: argparse.Namespace) -> Paths:
     return workspace.paths
 
 
-def tell_radio(command: str) -> None:
+def tell_radio(command: str, **arguments: object) -> None:
     """Have the radio, if it is running, take up a change."""
     with suppress(NotRunning):
-        ask(command)
+        ask(command, **arguments)
+
+
+def guest_is_listening() -> bool:
+    with suppress(NotRunning):
+        return ask("status")["listener"] is None
+    return False
 
 
 @contextmanager

@@ -6,13 +6,11 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from sqlalchemy import select
 
 from rlradio.gui.link import Latest, Link
 from rlradio.model import fold, shares
 from rlradio.store import Store
 from rlradio.store.history import Total
-from rlradio.store.tables import channels
 
 RECENT_WEEKS = 4
 RECOUNT_MS = 700
@@ -97,8 +95,5 @@ def played_mix(some: Iterable[Total]) -> dict[str, float]:
 
 
 def _entries(store: Store) -> dict[str, Entry]:
-    """Without their stations, which are most of the time and the memory."""
-    query = select(*channels.c["id", "name", "position"]).where(~channels.c.removed)
-    with store.database.reading() as connection:
-        rows = connection.execute(query.order_by(channels.c.position))
-        return {id_: Entry(id_, name, colour, fold(name)) for id_, name, colour in rows}
+    rows = store.channels.listing()
+    return {id_: Entry(id_, name, colour, fold(name)) for id_, name, colour in rows}

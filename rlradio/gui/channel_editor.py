@@ -132,12 +132,12 @@ def _save(wanted: Channel, edits: dict[Station, Station | None], more: str, stor
         channels.rename(wanted.id, wanted.name)
         channels.set_talk(wanted.id, wanted.talk)
         for before, after in edits.items():
-            if after and after.mirrors == before.mirrors:
-                channels.set_encoding(before.id, after.encoding)
+            if after is None:
+                channels.remove_station(before.id)
                 continue
-            channels.remove_station(before.id)
-            if after:
+            channels.set_encoding(before.id, after.encoding)
+            if after.mirrors != before.mirrors:
                 mirrors = dict.fromkeys(station_at(each).mirrors[0] for each in after.mirrors)
-                added.append(replace(after, mirrors=tuple(mirrors)))
+                channels.set_mirrors(before.id, tuple(mirrors))
         if added:
             channels.add(wanted.name, added)

@@ -14,10 +14,11 @@ from rlradio.gui.forms import Form, confirm, field, labelled, pick_folder
 from rlradio.gui.labels import Text
 from rlradio.gui.link import Link
 from rlradio.gui.mixes import with_share
-from rlradio.gui.words import counted, shortened
+from rlradio.gui.words import shortened
 from rlradio.model import MAX_NAME, Channel, Station
 from rlradio.radio.controls import Radio
 from rlradio.store import Store
+from rlradio.words import counted
 
 
 def add_channel(parent: QWidget, link: Link, address: str = "") -> None:

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QSystemTrayIcon, QWidget
 from rlradio.gui.buttons import Menu
 from rlradio.gui.link import Link
 from rlradio.gui.theme import ARTWORK
-from rlradio.gui.words import for_tray, one_line, track_name
+from rlradio.gui.words import for_tray, one_line
 from rlradio.radio.controls import Radio
 from rlradio.radio.status import State
+from rlradio.words import track_name
 
 SETTLE_MS = 1200
 """A track that is skipped sooner is not announced."""

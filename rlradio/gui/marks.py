@@ -4,8 +4,9 @@ from functools import partial
 
 from rlradio.gui.buttons import Menu
 from rlradio.gui.link import Link
-from rlradio.gui.words import shortened, track_name
+from rlradio.gui.words import shortened
 from rlradio.model import Mark, MarkKind
+from rlradio.words import track_name
 
 
 class Marks:

@@ -10,8 +10,9 @@ from rlradio.gui.drawing import RIGHT, draw_dot, draw_text, painter_on
 from rlradio.gui.labels import STRETCH, Line, column, row
 from rlradio.gui.sliders import Slider
 from rlradio.gui.theme import colours, faded, font
-from rlradio.gui.words import counted, for_tooltip, percent
+from rlradio.gui.words import for_tooltip, percent
 from rlradio.radio.status import ChannelStatus
+from rlradio.words import counted
 
 DOTS = 3
 

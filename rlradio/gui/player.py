@@ -22,9 +22,10 @@ from rlradio.gui.link import Link
 from rlradio.gui.marks import Marks
 from rlradio.gui.sliders import SeekBar
 from rlradio.gui.theme import colours, faded, font
-from rlradio.gui.words import clock, shortened
+from rlradio.gui.words import shortened
 from rlradio.radio.controls import Radio
 from rlradio.radio.status import NowPlaying, State, Status
+from rlradio.words import clock
 
 USUAL_SECONDS = 240
 """The bar's length while a track's end is still to arrive."""

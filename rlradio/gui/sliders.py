@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSlider
 
 from rlradio.gui.drawing import LEFT, RIGHT, draw_box, draw_dot, draw_text, painter_on
 from rlradio.gui.theme import colours, faded, font
-from rlradio.gui.words import clock
+from rlradio.words import clock
 
 
 class Slider(QSlider):

@@ -11,10 +11,11 @@ from rlradio.gui.buttons import Switch
 from rlradio.gui.forms import Form, labelled, pick_target, text_box
 from rlradio.gui.labels import Text, row
 from rlradio.gui.link import Link
-from rlradio.gui.words import counted, one_line, shortened
+from rlradio.gui.words import one_line, shortened
 from rlradio.radio.controls import Radio
 from rlradio.store import Store
 from rlradio.store.listeners import Listener
+from rlradio.words import counted
 
 MOST_REFUSALS = 500
 LOG_KINDS = {"csv": "CSV", "jsonl": "JSON Lines", "parquet": "Parquet"}

@@ -27,7 +27,8 @@ from rlradio.gui.player import PlayerCard
 from rlradio.gui.tabs import Tabs
 from rlradio.gui.theme import apply_theme
 from rlradio.gui.top_bar import TopBar
-from rlradio.gui.words import shortened, track_name
+from rlradio.gui.words import shortened
+from rlradio.words import track_name
 
 FULL, COMPACT = QSize(1060, 850), QSize(480, 340)
 CARDS_HEIGHT = 430

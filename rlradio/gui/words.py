@@ -32,20 +32,5 @@ def for_tray(text: str) -> str:
     return re.sub(r"&(?=\S)", "&\u200b", shortened(text, 120)).translate({60: "‹", 62: "›"})
 
 
-def track_name(artist: str, title: str) -> str:
-    return " – ".join(filter(None, (artist, title)))
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return (
-        f"{minutes // 60}:{minutes % 60:02}:{rest:02}" if minutes > 59 else f"{minutes}:{rest:02}"
-    )
-
-
 def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"

@@ -1,6 +1,5 @@
 """The radio as the window, MPRIS and the commands see it: all that a listener can ask for."""
 
-import uuid
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -33,9 +32,13 @@ class Radio(Loop):
             raise RadioError("There is no skip to take back.")
         assert self.skipped
         (skipped, play), interrupted = self.skipped, self._touch()
-        again = replace(skipped, spans=list(skipped.spans), play_id=str(uuid.uuid4()))
-        again.started_at = self.programme.hearing(skipped.track, "").started_at
-        again.decision = replace(again.decision, reason="Back where you left it.")
+        fresh = self.programme.hearing(skipped.track, "Back where you left it.")
+        again = replace(skipped, spans=list(skipped.spans), stopgap=False)
+        again.play_id, again.started_at = fresh.play_id, fresh.started_at
+        if fresh.decision.session == skipped.decision.session:
+            again.decision = replace(skipped.decision, reason=fresh.decision.reason)
+        else:
+            again.decision = fresh.decision
         self._untune()
         self._switch(EndReason.BACK, lambda: again)
         if interrupted and interrupted.listened < UNHEARD_SECONDS and not interrupted.joined_midway:
@@ -126,6 +129,16 @@ class Radio(Loop):
         self.stocking.metered, self.stocking.may_connect = metered, True
         self._changed()
 
+    def take_over_from(self, before: "Radio") -> None:
+        """Keep what the listener had set for the moment, when the demo or a study comes or goes."""
+        if before.stocking.may_connect:
+            self.set_metered(before.stocking.metered)
+        self.set_guest(before.setup.guest)
+        self.set_muted(before.deck.muted)
+        if before.sleep_at_close:
+            self.set_sleep(before.sleep_at_close - self.scheduler.monotonic())
+        self.paused = before.paused
+
     def set_guest(self, guest: bool) -> None:
         if guest != self.setup.guest:
             self._change_listener(guest)
@@ -144,7 +157,10 @@ class Radio(Loop):
             self._change_listener(guest=False)
             return
         self.deck.catch_up()
+        sliders = self.setup.sliders
         self._load()
+        if self.setup.sliders != sliders:
+            self._touch()
         track = self.deck.track
         tuned = self.supply.lines.by_hand
         if tuned and tuned.channel and tuned.channel not in self.setup.channels:

@@ -43,10 +43,11 @@ class Loop:
         self.paused = self.asks_for_sliders = self._closed = False
         self._started = self._settling = self._awaits_output = self._asks_each_session = False
         self._switched = False
+        self.sleep_at_close: float | None = None
         self._tick: Timer | None = None
         self.skipped: tuple[Hearing, Play | None] | None = None
         self.notices = Notices(self._changed)
-        self._writer = writer = Writer(store.database, scheduler, self.notices)
+        writer = Writer(store.database, scheduler, self.notices)
         self.setup = Setup(paths, store, writer, scheduler, self.notices, rules)
         self.memory = Memory(store, writer, scheduler, self.notices, rules)
         self.shelf = Shelf(paths.shelf)
@@ -77,12 +78,12 @@ class Loop:
     def close(self) -> None:
         self._leave(EndReason.QUIT)
         self._closed = True
+        self.sleep_at_close = self.deck.sleep_at
         self.deck.set_sleep(None)
-        self.memory.close()
         self.setup.save()
         self.supply.lines.close()
         self.stocking.save()
-        self._writer.close()
+        self.memory.close()
 
     def _hold(self) -> None:
         self.paused, self._awaits_output = True, False
@@ -126,7 +127,7 @@ class Loop:
             self._switch(end, following)
 
     def _choose(self) -> Hearing | None:
-        self.programme.note_sound()
+        self.programme.end_stale_session()
         if self._asks_each_session and not self.programme.session:
             self.asks_for_sliders = True
         return None if self.asks_for_sliders else self.programme.choose()
@@ -279,9 +280,10 @@ class Loop:
             cause = tuned.trouble.detail if tuned.trouble else "Today's data is used up."
             self.notices.set("tuning", f"{tuned.station.name} cannot be played. {cause}")
             self._untune()
-        elif self.paused:
+            tuned = None
+        if self.paused:
             return
-        elif tuned:
+        if tuned:
             live = self.supply.live
             on_it = hearing and hearing.by_hand and hearing.track.station_name == tuned.station.name
             if live and not on_it and live[0].available > 1:

@@ -3,7 +3,9 @@
 import json
 import zlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import partial
 
 from rlradio.errors import RadioError
 from rlradio.learning import Agent, Lessons, make_agent
@@ -13,7 +15,9 @@ from rlradio.radio.rules import Rules
 from rlradio.radio.writer import Writer
 from rlradio.scheduler import Scheduler
 from rlradio.store import Store
+from rlradio.store.database import OwnerGone
 from rlradio.store.lessons import Snapshot
+from rlradio.words import counted
 
 SNAPSHOT_EVERY = 25
 AT_ONCE = 4 * SNAPSHOT_EVERY
@@ -45,6 +49,12 @@ class Memory:
         self._stand_in = Lessons(make_agent("sliders"))
         self._situated_on: Mapping[str, float] = {}
         self.revision = 0
+        self._held = {play.play_id: play for play in store.held.plays()}
+        """Not yet in the database. They are copied to a file whenever a write has to wait."""
+        self._has_file = bool(self._held)
+        for play in list(self._held.values()):
+            writer.write(partial(self._append, play.play_id, None, check=True))
+        self._update_file()
 
     @property
     def lessons(self) -> Lessons:
@@ -71,15 +81,10 @@ class Memory:
 
     def commit(self, play: Play) -> None:
         pupil = self._pupil
-
-        def append() -> None:
-            number = self._store.log.append(play)
-            self.revision += 1
-            if pupil:
-                pupil.last_play, pupil.unsaved = number, pupil.unsaved + 1
-
         if self._wanted:
-            self._writer.write(append)
+            self._held[play.play_id] = play
+            self._writer.write(partial(self._append, play.play_id, pupil))
+            self._update_file()
         # A snapshot must be the log and nothing more, so none is taken just after a choice has
         # moved the agent on to other sliders or a new session.
         if pupil and pupil.unsaved >= SNAPSHOT_EVERY and not self._writer.is_behind:
@@ -90,7 +95,11 @@ class Memory:
     def retract(self, play: Play, end: EndReason) -> None:
         """Take a verdict back from the log, and so from the agent."""
         if self._wanted:
-            self._writer.write(lambda: self._store.log.retract(play, end))
+            if play.play_id in self._held:
+                self._held[play.play_id] = replace(play, end_reason=end.value, reward=None)
+                self._update_file()
+            else:
+                self._writer.write(lambda: self._store.log.retract(play, end))
             self.revision += 1
             if play.reward is not None:
                 self._rebuild(self._make(self._wanted[1]))
@@ -104,6 +113,28 @@ class Memory:
 
     def close(self) -> None:
         self._pupil = self._studying = None
+        self._writer.close()
+        if not self._update_file():
+            lost = counted(len(self._held), "play")
+            raise RadioError(f"{lost} could not be stored in {self._store.database.path.parent}.")
+
+    def _append(self, play_id: str, pupil: _Pupil | None, *, check: bool = False) -> None:
+        play, log = self._held[play_id], self._store.log
+        with suppress(OwnerGone):
+            if not (check and log.has(play)):
+                number = log.append(play)
+                self.revision += 1
+                if pupil:
+                    pupil.last_play, pupil.unsaved = number, pupil.unsaved + 1
+        del self._held[play_id]
+        if not self._held:
+            self._update_file()
+
+    def _update_file(self) -> bool:
+        if not (self._held or self._has_file):
+            return True
+        self._has_file = bool(self._held)
+        return self._store.held.keep(list(self._held.values()))
 
     def _make(self, agent: str) -> Agent:
         rules = self._rules
@@ -131,8 +162,9 @@ class Memory:
         if pupil is not self._studying:
             return
         try:
-            if restore:
-                self._restore(pupil)
+            if restore and not self._restore(pupil):
+                self.relearn()
+                return
             book, phase = self._store.lessons, self._rules.phase
             if pupil.has_imports_to_learn or book.lags(
                 pupil.listener, phase, pupil.last_play, AT_ONCE
@@ -148,12 +180,17 @@ class Memory:
         if pupil.unsaved >= SNAPSHOT_EVERY:
             self._snapshot(pupil)
 
-    def _restore(self, pupil: _Pupil) -> None:
-        if snapshot := self._store.lessons.snapshot(pupil.listener, pupil.learner):
-            pupil.lessons.agent.restore(snapshot.learned)
-            pupil.last_play, pupil.lessons.session = snapshot.last_play, snapshot.session
-        else:
-            pupil.has_imports_to_learn = self._store.lessons.has_imported(pupil.listener)
+    def _restore(self, pupil: _Pupil) -> bool:
+        """False if the snapshot is garbled, which the log can make good."""
+        try:
+            if snapshot := self._store.lessons.snapshot(pupil.listener, pupil.learner):
+                pupil.lessons.agent.restore(snapshot.learned)
+                pupil.last_play, pupil.lessons.session = snapshot.last_play, snapshot.session
+            else:
+                pupil.has_imports_to_learn = self._store.lessons.has_imported(pupil.listener)
+        except (ValueError, TypeError, LookupError):
+            return False
+        return True
 
     def _study(self, pupil: _Pupil) -> None:
         book = self._store.lessons

@@ -17,7 +17,7 @@ class Notices:
             return
         if text:
             self.shown[key] = text
-            if key != "track":  # It names what was played, which a guest's radio must not keep.
+            if key not in ("track", "tuning"):  # They name what was played.
                 log.warning("%s", text)
         else:
             del self.shown[key]

@@ -50,11 +50,12 @@ class Programme:
         self._liked_by: tuple[Agent, object] | None = None
 
     def note_sound(self) -> None:
-        """Called while there is sound, so that a long gap ends the session."""
-        now = self._scheduler.now()
-        if now - self._sounded_at > SESSION_GAP_SECONDS:
+        self.end_stale_session()
+        self._sounded_at = self._scheduler.now()
+
+    def end_stale_session(self) -> None:
+        if self._scheduler.now() - self._sounded_at > SESSION_GAP_SECONDS:
             self.session = ""
-        self._sounded_at = now
 
     def begin_session(self) -> None:
         self.session, self._verdicts = str(uuid.uuid4()), []
@@ -117,6 +118,7 @@ class Programme:
 
     def hearing(self, track: Track, reason: str) -> Hearing:
         """A play of `track` from its first note, that no agent chose."""
+        self.end_stale_session()
         if not self.session:
             self.begin_session()
         agent, state = self._memory.lessons.agent, Recent()
@@ -184,9 +186,10 @@ class Programme:
     def review(self, track: Track) -> None:
         """Take back a verdict on what has turned out to be a jingle or talk."""
         if play := self._unconfirmed.get(track):
-            if track.not_music:
+            broken_off = not (track.recording or track.is_whole)
+            if track.not_music or (broken_off and track.sounds_spoken):
                 self.retract(play, EndReason.NOT_MUSIC)
-            elif track.measurement or not (track.recording or track.is_whole):
+            elif track.measurement or broken_off:
                 del self._unconfirmed[track]
 
     def _ask(self, candidates: list[Candidate]) -> tuple[Agent, Choice]:

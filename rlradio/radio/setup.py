@@ -52,8 +52,10 @@ class Setup:
         settings, fault = load_settings(self._paths.settings)
         self.settings = replace(settings, **self._unsaved_settings)  # type: ignore[arg-type]
         self._notices.set("settings", fault)
-        stored, self.listener = self.listener.sliders, self._store.listeners.current()
-        if not self.guest or stored != self.listener.sliders:
+        before, self.listener = self.listener, self._store.listeners.current()
+        if self._writer.is_behind and before.id == self.listener.id:
+            self.listener = replace(self.listener, sliders=before.sliders)  # Not yet stored.
+        if not self.guest:
             self.sliders = self.listener.sliders
         self.load_channels(also)
         if not self.guest and not self._writer.is_behind:

@@ -1,14 +1,16 @@
 """Writes to the database in order, and holds writes back while it is locked or the disk is full."""
 
+import logging
 from collections.abc import Callable, Hashable
-from contextlib import suppress
 
 from rlradio.radio.notices import Notices
 from rlradio.scheduler import Scheduler, Timer
 from rlradio.store.database import Database, OwnerGone, StoreError
 
-PATIENCE_SECONDS, LAST_PATIENCE_SECONDS = 0.25, 5.0
+PATIENCE_SECONDS, LAST_PATIENCE_SECONDS = 0.25, 2.0
 RETRY_SECONDS = 3
+
+log = logging.getLogger(__name__)
 
 
 class Writer:
@@ -47,13 +49,24 @@ class Writer:
         self._retry = None
         try:
             for key, change in list(self._queue.items()):
-                with suppress(OwnerGone):
-                    change()
+                _attempt(change)
                 del self._queue[key]
         except StoreError as error:
             self._retry = self._scheduler.later(RETRY_SECONDS, lambda: self._flush(patience))
-            self._notices.set("store", f"{error} Plays are held in memory until it can be written.")
+            self._notices.set("store", f"{error} Plays are held back until it can be written.")
         else:
             self._notices.set("store", "")
             while self._waiting and not self._queue:
                 self._waiting.pop(0)()
+
+
+def _attempt(change: Callable[[], object]) -> None:
+    """Only a fault that may pass is raised: any other would hold up every later write."""
+    try:
+        change()
+    except OwnerGone:
+        pass
+    except StoreError:
+        raise
+    except Exception:
+        log.exception("A change could not be stored")

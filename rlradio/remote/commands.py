@@ -21,6 +21,7 @@ def commands(host: Host) -> dict[str, Callable[..., Any]]:
         "relearn": radio.relearn,
         "reopen": host.reopen,
         "guest": radio.set_guest,
+        "mix": radio.set_mix,
         "status": lambda: _status(host),
         "folders": lambda: [str(p) for p in (host.paths.config, host.paths.data, host.paths.cache)],
         "raise": lambda: _raise(host),

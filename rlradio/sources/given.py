@@ -1,5 +1,6 @@
 """A source as a person types or drops it. Nobody is contacted."""
 
+import os
 import re
 from pathlib import Path
 
@@ -12,14 +13,15 @@ from rlradio.sources.lists.entries import SCHEME, Entry, check_entries
 def stations_from(source: str) -> tuple[Station, ...]:
     """Of a stream, the address of a playlist, a folder, or a station list on disk."""
     if not re.match(SCHEME, source.strip()) and source.strip():
-        path = Path(source).expanduser().resolve()
+        # Unlike Path's methods, these never raise.
+        path = Path(os.path.realpath(os.path.expanduser(source)))  # noqa: PTH111
         if path.is_file():
             if stations := read_list(path).stations:
                 return stations
             raise RadioError(f"{path} lists no station that can be played.")
         if path.is_dir():
             source = str(path)
-        elif not re.match(r"([^/]*@)?[\w-]+(\.[\w-]+)+[:/]", source):
+        elif not re.match(r"[^/]*@|[\w-]+(\.[\w-]+)+[:/]", source):
             raise RadioError(f"There is no folder {path}, and a stream begins with http.")
     return (station_at(source, folders=True),)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from rlradio.model import Channel
 from rlradio.store.channels import Channels
 from rlradio.store.database import Database
+from rlradio.store.held import Held
 from rlradio.store.history import History
 from rlradio.store.lessons import LessonBook
 from rlradio.store.listeners import Listeners
@@ -25,6 +26,7 @@ class Store:
         self.lessons = LessonBook(self.database)
         self.history = History(self.database)
         self.marks = Marks(self.database)
+        self.held = Held(path)
         self.usage = Usage(self.database)
         if not self.listeners.all():
             self._furnish(first_channels)

@@ -32,6 +32,12 @@ class Channels:
         """Costs the same however many other channels there are."""
         return self._where(channels.c.id.in_(_listed(ids)))
 
+    def listing(self) -> list[tuple[str, str, int]]:
+        """Id, name and colour of each, without the stations that are most of the cost."""
+        query = select(*channels.c["id", "name", "position"]).where(~channels.c.removed)
+        with self._database.reading() as connection:
+            return list(map(tuple, connection.execute(query.order_by(channels.c.position))))
+
     def names(self, ids: Collection[str]) -> dict[str, tuple[str, int]]:
         """Name and colour by id, of removed channels too."""
         query = select(channels.c.id, channels.c.name, channels.c.position)
@@ -42,7 +48,7 @@ class Channels:
     def find(self, *names: str) -> list[Channel]:
         """The channels with these names, in any letter case."""
         present = self.all()
-        known = {each.id: each for each in present} | {c.name.casefold(): c for c in present}
+        known = {channel.name.casefold(): channel for channel in present}
         if unknown := [name for name in names if name.strip().casefold() not in known]:
             some = ", ".join(channel.name for channel in present[:20]) or "none"
             raise RadioError(f"There is no channel {unknown[0]!r}. The channels are: {some}.")
@@ -124,6 +130,9 @@ class Channels:
         with self._database.writing() as connection:
             connection.execute(stations.delete().where(stations.c.id == station))
 
+    def set_mirrors(self, station: int, mirrors: Sequence[str]) -> None:
+        self._change_station(station, mirrors=mirrors)
+
     def set_encoding(self, station: int, encoding: str | None) -> None:
         self._change_station(station, encoding=checked_encoding(encoding))
 
@@ -174,7 +183,7 @@ class Channels:
 def checked_encoding(encoding: str | None) -> str | None:
     try:
         b"a".decode(encoding or "ascii", "replace")
-    except LookupError:
+    except (LookupError, ValueError):
         raise RadioError(f"{encoding!r} is no text encoding. Try utf-8 or cp1251.") from None
     return codecs.lookup(encoding).name if encoding else None
 

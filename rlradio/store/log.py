@@ -41,6 +41,12 @@ class Log:
             _tally(connection, ended, 1)
             return numbers[-1]
 
+    def has(self, play: Play) -> bool:
+        """Among the latest thousand."""
+        latest = select(plays.c.play_id).order_by(plays.c.id.desc()).limit(1000)
+        with self._database.reading() as connection:
+            return play.play_id in connection.scalars(latest).all()
+
     def retract(self, play: Play, end_reason: str) -> None:
         """Take a recent play's reward away, as if it had been no verdict."""
         its = select(plays.c.id, plays.c.reward, plays.c.forgotten).filter_by(play_id=play.play_id)

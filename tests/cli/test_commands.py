@@ -55,6 +55,7 @@ def test_a_new_channel_gets_an_even_share_and_the_mix_zeroes_the_rest(run, tmp_p
     run("mix", "ночь=10")
     assert shares(run) == {"Mine": 0, "a=b": 0, "Ночь": 100}
     run("channels", "edit", "mine", "--rename", "Ours")
+    assert "no channel" in run("channels", "remove", "mine", fails=True)
     run("mix", "--use", "Work")
     assert shares(run) == {"Ours": 75, "a=b": 25, "Ночь": 0}
 
@@ -70,6 +71,9 @@ def test_a_new_channel_gets_an_even_share_and_the_mix_zeroes_the_rest(run, tmp_p
         (["mix", "--use", "nope"], "no saved mix"),
         (["channels", "add", "X", "/no/such/folder"], "no folder"),
         (["channels", "add", "X", "ftp://host.invalid/x"], "not ftp"),
+        (["channels", "add", "X", "~nobody9/x"], "no folder"),
+        (["channels", "add", "X", "me:secret@localhost:1/x"], "rlradio: localhost:1/x"),
+        (["channels", "add", "X", "http://host.invalid/x", "--encoding", "idna"], "no text"),
         (["channels", "add", " ", "http://host.invalid/x"], "needs a name"),
         (
             ["channels", "add", "X", "http://host.invalid/x", "--encoding", "hex"],

@@ -51,7 +51,7 @@ def test_on_a_full_disk_it_plays_on_says_so_and_stores_everything_afterwards(fol
             heard_for(0.7)
             ask("next")
         assert status()["title"] == "song 4"
-        assert "held in memory" in status()["messages"][0]
+        assert "held back" in status()["messages"][0]
         resource.prlimit(process.pid, resource.RLIMIT_FSIZE, unlimited)
         wait_for(lambda: not status()["messages"])
     assert [play.reward for play in stored_log()] == [0, 0, 0, None]

@@ -18,6 +18,7 @@ from tests.support.program import (
     rlradio,
     running,
     session_bus,
+    set_channels,
     status,
     stored_log,
 )
@@ -137,3 +138,15 @@ def test_it_pauses_while_the_sound_server_is_away_and_then_plays_on(folder_radio
         with Recorder(sound) as recorder:
             wait_for(lambda: round(pitch(recorder.record(0.5))) == 440)
         assert stored_log() == []
+
+
+def test_a_guest_stays_a_guest_and_moves_only_their_own_sliders(sound, home, tmp_path):
+    set_channels(**{name: [tone_folder(tmp_path / name, 3, seconds=30)] for name in "ab"})
+    (home / "data/policy.json").write_text("{}")
+    with running("--no-gui"):
+        assert "policy.json" in status()["messages"][0]
+        rlradio("listeners", "guest", "on")
+        rlradio("mix", "b=100")
+        assert list(status()["ready"]) == ["b"]
+        rlradio("listeners", "switch", "me")
+        assert (status()["listener"], list(status()["ready"])) == ("Me", ["a", "b"])

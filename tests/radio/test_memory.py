@@ -143,3 +143,33 @@ def test_corrupt_settings_are_reported_and_kept_aside(make_world):
     world.radio.change_settings(volume=10)
     world.clock.run(1)
     assert world.paths.settings.with_suffix(".damaged").read_text() == '{"volume": 40, "agent"'
+
+
+def test_plays_held_back_at_quitting_are_stored_at_the_next_launch(stocked, monkeypatch):
+    monkeypatch.setattr(writer, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(writer, "LAST_PATIENCE_SECONDS", 0)
+    rows = len(stocked.log)
+    with closing(sqlite3.connect(stocked.paths.database, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        stocked.skip_after(5)
+        stocked.skip_after(5)
+        stocked.radio.back()
+        stocked.radio.set_mix({"jazz": 1})
+        stocked.radio.reload()
+        assert stocked.status.sliders == {"jazz": 1}
+        stocked.quit()
+    stocked.launch()
+    assert [play.end_reason for play in stocked.log[rows:]] == ["skipped", "undone", "back", "quit"]
+    assert stocked.store.held.plays() == []
+    assert stocked.radio.memory.lessons.agent.appeal() != make_agent("adaptive").appeal()
+
+
+def test_a_garbled_snapshot_is_made_good_from_the_log(stocked):
+    for _ in range(30):
+        stocked.skip_after(1000)
+    stocked.quit()
+    with closing(sqlite3.connect(stocked.paths.database, isolation_level=None)) as raw:
+        assert raw.execute("UPDATE snapshots SET learned = '{'").rowcount
+    stocked.launch()
+    stocked.skip_after(5)
+    assert learned(stocked) == rebuilt(stocked.log)

@@ -215,3 +215,31 @@ def test_tuning_to_a_dead_station_says_so_and_plays_on(stocked):
     stocked.clock.run(5)
     assert stocked.status.playing.play_id == playing.play_id
     assert "refused" in stocked.status.notices["tuning"]
+
+
+def test_a_verdict_on_talk_is_taken_back_even_if_it_never_arrives_whole(make_world):
+    world = arriving_second(make_world, Piece("", "News", 200, speech=True))
+    world.skip_after(2)
+    world.clock.run(30)
+    world.set_down(True)
+    world.clock.run(1)
+    assert {play.reward for play in world.log} == {None}
+
+
+def test_a_session_ends_after_half_an_hour_of_waiting(stocked):
+    stocked.set_down(True)
+    stocked.clock.run(8 * 3600)
+    stocked.set_down(False)
+    stocked.clock.run(60)
+    stocked.skip_after(5)
+    assert stocked.log[-1].session != stocked.log[0].session
+    assert stocked.log[-1].state == ()
+
+
+def test_when_a_station_tuned_by_hand_dies_the_shelf_takes_over_at_once(stocked):
+    stocked.radio.tune(stocked.status.channels["jazz"].channel.stations[0], "jazz")
+    stocked.clock.run(30)
+    stocked.set_down(True, "jazz")
+    stocked.clock.run(8)
+    assert stocked.player.cue
+    assert not stocked.status.playing.by_hand

@@ -3,9 +3,10 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
-from rlradio.cli.text import counted, say
+from rlradio.cli.text import say
 from rlradio.cli.workspace import current, store_of
 from rlradio.errors import RadioError
+from rlradio.words import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

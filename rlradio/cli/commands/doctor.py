@@ -1,8 +1,9 @@
 import argparse
 
-from rlradio.cli.text import counted, say
+from rlradio.cli.text import say
 from rlradio.cli.workspace import playing
 from rlradio.errors import RadioError
+from rlradio.words import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -1,8 +1,9 @@
 import argparse
 from pathlib import Path
 
-from rlradio.cli.text import counted, say
+from rlradio.cli.text import say
 from rlradio.cli.workspace import store_of
+from rlradio.words import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

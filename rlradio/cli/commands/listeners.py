@@ -1,7 +1,7 @@
 import argparse
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import store_of
+from rlradio.cli.workspace import store_of, tell_radio
 from rlradio.remote.client import ask
 
 
@@ -36,5 +36,7 @@ def run(args: argparse.Namespace) -> None:
             case "delete":
                 listeners.delete(listeners.find(args.name).id)
         everyone = listeners.all()
+    if args.action == "switch":
+        tell_radio("guest", guest=False)
     for listener in everyone:
         say(f"{'*' if listener.current else ' '} {listener.name}")

@@ -2,11 +2,12 @@
 
 import argparse
 
-from rlradio.cli.text import say, track_name
+from rlradio.cli.text import say
 from rlradio.cli.workspace import store_of
 from rlradio.errors import RadioError
 from rlradio.model import Mark, MarkKind, fold
 from rlradio.remote.client import ask
+from rlradio.words import track_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

@@ -2,8 +2,9 @@ import argparse
 import math
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import store_of
+from rlradio.cli.workspace import guest_is_listening, store_of, tell_radio
 from rlradio.errors import RadioError
+from rlradio.model import shares
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -20,30 +21,33 @@ def run(args: argparse.Namespace) -> None:
     given = [_slider(text) for text in args.sliders]
     if given and not any(percent for _, percent in given):
         raise RadioError("At least one channel must be above zero.")
+    guest = guest_is_listening()
     with store_of(args, then="reload", study_too=True) as store, store.database.writing():
-        listeners, listener = store.listeners, store.listeners.current().id
+        listeners, listener = store.listeners, store.listeners.current()
+        sliders = listener.sliders
         if args.use:
-            saved = listeners.mix(listener, args.use)
-            if not (left := {c.id: saved[c.id] for c in store.channels.some(saved)}):
+            saved = listeners.mix(listener.id, args.use)
+            if not (sliders := shares({c.id: saved[c.id] for c in store.channels.some(saved)})):
                 raise RadioError(f"Every channel of the mix {args.use!r} has been removed.")
-            listeners.set_sliders(listener, left)
         if given:
             channels = store.channels.find(*(name for name, _ in given))
             if len(set(channels)) < len(channels):
                 raise RadioError("A channel is named twice.")
-            listeners.set_sliders(
-                listener, {c.id: g[1] for c, g in zip(channels, given, strict=True)}
-            )
+            sliders = shares({c.id: each[1] for c, each in zip(channels, given, strict=True)})
+        if (given or args.use) and not guest:
+            listeners.set_sliders(listener.id, sliders)
         if args.save:
-            listeners.save_mix(listener, args.save, listeners.current().sliders)
+            listeners.save_mix(listener.id, args.save, sliders)
         if args.delete:
-            listeners.delete_mix(listener, args.delete)
-        now = listeners.current()
-        lines = [f"{now.sliders[c.id]:4.0%}  {c.name}" for c in store.channels.some(now.sliders)]
+            listeners.delete_mix(listener.id, args.delete)
+        mixes = listeners.current().mixes
+        lines = [f"{sliders[c.id]:4.0%}  {c.name}" for c in store.channels.some(sliders)]
+    if (given or args.use) and guest:
+        tell_radio("mix", weights=sliders)
     for line in lines:
         say(line)
-    if now.mixes:
-        say(f"Saved mixes: {', '.join(now.mixes)}")
+    if mixes:
+        say(f"Saved mixes: {', '.join(mixes)}")
 
 
 def _slider(text: str) -> tuple[str, float]:

@@ -1,8 +1,9 @@
 import argparse
 import json
 
-from rlradio.cli.text import say, track_name
+from rlradio.cli.text import say
 from rlradio.remote.client import ask
+from rlradio.words import clock, track_name
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -19,15 +20,11 @@ def run(args: argparse.Namespace) -> None:
         say(status["state"].capitalize())
     else:
         name = track_name(status["artist"], status["title"]) or "Untitled"
-        length = _clock(status["length_s"]) if status["length_s"] else "…"
-        say(f"{status['state'].capitalize()}: {name}  {_clock(status['position_s'])} / {length}")
+        length = clock(status["length_s"]) if status["length_s"] else "…"
+        say(f"{status['state'].capitalize()}: {name}  {clock(status['position_s'])} / {length}")
         say(" · ".join(filter(None, (status["channel"], status["station"], status["reason"]))))
     for message in status["messages"]:
         say(message)
     width = max(map(len, status["ready"]), default=0)
     for channel, ready in status["ready"].items():
         say(f"  {channel:{width}} {ready:2} ready  {status['health'][channel]}")
-
-
-def _clock(seconds: float) -> str:
-    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"

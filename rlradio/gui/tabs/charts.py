@@ -11,8 +11,9 @@ from rlradio.gui.catalogue import Entry
 from rlradio.gui.drawing import CENTRE, LEFT, RIGHT, draw_box, draw_dot, draw_text, painter_on
 from rlradio.gui.tabs.portrait import Week
 from rlradio.gui.theme import colours, faded, font
-from rlradio.gui.words import counted, for_tooltip, one_line, percent, shortened
+from rlradio.gui.words import for_tooltip, one_line, percent, shortened
 from rlradio.learning.agent import Appeal
+from rlradio.words import counted
 
 MOST_FOLLOWERS = 12
 

@@ -17,11 +17,12 @@ from rlradio.gui.tabs.marked import show_marks
 from rlradio.gui.tabs.page import Blank, Page
 from rlradio.gui.tabs.table import Column, Table
 from rlradio.gui.theme import colours, faded
-from rlradio.gui.words import one_line, percent, shortened, track_name
+from rlradio.gui.words import one_line, percent, shortened
 from rlradio.model import EndReason, Mark, MarkKind
 from rlradio.radio.controls import Radio
 from rlradio.store import Store
 from rlradio.store.history import PastRow
+from rlradio.words import track_name
 
 PAGE = 100
 TYPING_MS = 200

@@ -18,8 +18,9 @@ from rlradio.gui.labels import STRETCH, Line, column, holder, row
 from rlradio.gui.link import Link
 from rlradio.gui.tabs.page import Blank, Page
 from rlradio.gui.tabs.table import Column, Table
-from rlradio.gui.words import counted, shortened
+from rlradio.gui.words import shortened
 from rlradio.model import Channel
+from rlradio.words import counted
 
 if TYPE_CHECKING:
     from rlradio.sources.directory import Directory, Listing

@@ -11,8 +11,9 @@ from rlradio.gui.labels import STRETCH, Part, Text, column, row, scrolling
 from rlradio.gui.link import Link
 from rlradio.gui.tabs.page import Blank, Page
 from rlradio.gui.theme import font
-from rlradio.gui.words import counted, shortened
+from rlradio.gui.words import shortened
 from rlradio.research.study.participation import SCALE, Participation, Stage, Step
+from rlradio.words import counted
 
 
 class StudyPage(Page):

@@ -14,8 +14,10 @@ from rlradio.shelf.track import Track
 MAX_AGE_SECONDS = 14 * 86_400
 HEARD_KEPT = 12
 """For Back, and for replaying from the history."""
-SPARE_SECONDS = 1800
-"""How long to keep what is only a last resort: fragments, repeats and banned tracks."""
+FRAGMENT_SECONDS = 1800
+"""How long to keep part of a song, which is only a last resort."""
+REPEAT_SECONDS = 3 * 3600
+"""Repeats and banned tracks outlast a refill, or a station that loops would never be left."""
 LABEL = ".label"
 
 
@@ -101,7 +103,8 @@ class Shelf:
         for track in settled:
             if track.reached is None:
                 wanted = track.is_whole and is_fresh(track)
-                lifetime = MAX_AGE_SECONDS if wanted else SPARE_SECONDS
+                spared = REPEAT_SECONDS if track.is_whole else FRAGMENT_SECONDS
+                lifetime = MAX_AGE_SECONDS if wanted else spared
                 # A clock that was set back must not make tracks immortal.
                 track.arrived_at = min(track.arrived_at, now)
                 stale = not track.in_folder and now - track.arrived_at > lifetime

@@ -200,7 +200,8 @@ class Supply:
         track.recording, track.seconds, track.size = None, recording.seconds, recording.size
         track.has_end = recording.outcome is Outcome.WHOLE
         track.not_music = recording.outcome is Outcome.JUNK
-        line.barren_seconds += track.seconds
+        # A long piece says nothing against a station until it is found to be talk.
+        line.barren_seconds += min(track.seconds, USUAL_SECONDS)
         if track not in self.shelf:
             if track not in self.live and track not in self.shelf.in_use:
                 self.shelf.discard(track)
@@ -230,6 +231,8 @@ class Supply:
                 self.shelf.discard(track)
             elif not track.in_folder and self._is_talk(track, sound):
                 track.not_music = True
+                if line:
+                    line.barren_seconds += max(track.seconds - USUAL_SECONDS, 0)
             else:
                 track.measurement, track.sounds_spoken = sound, False
                 self._note_usual(track, seconds=sound.seconds, loudness=sound.loudness)

@@ -128,6 +128,17 @@ def test_a_station_with_no_music_is_given_a_rest(make_world):
     assert all(tuner.on_air is not world.on_air["http://news.invalid/0"] for tuner in world.open)
 
 
+def test_a_station_of_very_long_pieces_is_not_taken_for_one_with_no_music(make_world):
+    acts = (Piece("Wagner", f"Opera {number}", seconds=2400) for number in itertools.count())
+    world = make_world({"opera": [acts]})
+    world.launch()
+    world.radio.pause()
+    for _ in range(30):
+        world.clock.run(300)
+        assert "no music" not in world.status.channels["opera"].health
+    assert ready(world)["opera"] >= 2
+
+
 def test_a_station_that_loops_two_songs_is_not_held_open(make_world):
     world = make_world({"loop": [itertools.cycle([Piece("A", "One"), Piece("A", "Two")])]})
     world.launch()

@@ -2,6 +2,7 @@
 
 import random
 import time
+import uuid
 from typing import Any
 
 from rlradio.sources.http import HttpError, NetworkError
@@ -14,13 +15,23 @@ LONGEST_OUTAGE_WAIT_SECONDS = 30.0
 """Short, since it costs a station nothing while it is our network that is down."""
 LONGEST_RETRY_AFTER_SECONDS = 6 * 3600.0
 
+_DOUBLINGS, _LATER_GROWTH = 4, 1.2
+"""Doubling for longer would leave a station that is back unheard for as long as it was away."""
+_THIS_RUN = uuid.uuid4().hex
+
 
 class Backoff:
-    """Kept in the habits, by the wall clock, so that a new receiver does not start afresh."""
+    """Kept in the habits, by the wall clock, so that a new receiver does not start afresh.
+
+    A new run of the program does: the listener may have just mended the network. Only a
+    Retry-After outlasts it.
+    """
 
     def __init__(self, habits: dict[str, Any]) -> None:
         self._habits = habits
         self._random = random.Random()
+        if habits.get("failed_in", _THIS_RUN) != _THIS_RUN:
+            self.succeeded()
 
     @property
     def failures(self) -> int:
@@ -36,10 +47,13 @@ class Backoff:
         failures = self.failures + 1
         outage = all(isinstance(error, NetworkError | OSError) for error in errors)
         longest = LONGEST_OUTAGE_WAIT_SECONDS if outage else LONGEST_WAIT_SECONDS
-        wait = min(FIRST_WAIT_SECONDS * 2 ** min(failures - 1, 20), longest)
+        doublings = min(failures - 1, _DOUBLINGS)
+        growth = 2**doublings * _LATER_GROWTH ** min(failures - 1 - doublings, 100)
+        wait = min(FIRST_WAIT_SECONDS * growth, longest)
         disk = any(isinstance(error, OSError) for error in errors)
         self._habits.update(
             failures=failures,
+            failed_in=_THIS_RUN,
             retry_at=time.time() + wait * self._random.uniform(0.6, 1.0),
             cause=cause,
             dead=failures >= (4 if any(map(_may_pass, errors)) else 2) and not disk,

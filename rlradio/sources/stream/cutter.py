@@ -9,10 +9,20 @@ from rlradio.sources.reception import Condition, Health, Outcome, Report
 from rlradio.sources.stream import spool
 from rlradio.sources.stream.events import Frame, Kind, Label
 from rlradio.sources.stream.finder import REACH_SECONDS
-from rlradio.sources.stream.habits import OPENING_SECONDS, Prerolls, Slogans
-from rlradio.sources.stream.marks import JINGLE_SECONDS, Marks
+from rlradio.sources.stream.habits import (
+    OPENING_SECONDS,
+    SHORTEST_PREROLL_SECONDS,
+    Prerolls,
+    Slogans,
+)
+from rlradio.sources.stream.marks import JINGLE_SECONDS, TRACK_SECONDS, Marks
 from rlradio.sources.stream.pieces import Piece, Unfinished
-from rlradio.sources.stream.quiet import CHECK_SECONDS, SilenceWatch, ends_quietly
+from rlradio.sources.stream.quiet import (
+    CHECK_SECONDS,
+    SilenceWatch,
+    ends_in_full_flow,
+    ends_quietly,
+)
 from rlradio.sources.stream.spool import PLAYABLE_SECONDS, Spool
 from rlradio.sources.stream.tape import Tape
 
@@ -80,9 +90,10 @@ class Cutter:
 
     def add_frame(self, frame: Frame) -> None:
         at = self.tape.now
-        if self.tape.format and frame.format != self.tape.format:
+        spliced_in = frame.out_of_step and self._opened_with_clip()
+        if self.tape.format and frame.format != self.tape.format and not spliced_in:
             self._change_format()
-        if self._prerolls.hear(frame, at, self._label):
+        if self._prerolls.hear(frame, at, self._label) or spliced_in:
             self._drop_preroll(at)
         self.tape.append(frame)
         self._link_closed = frame.closes_link
@@ -116,7 +127,9 @@ class Cutter:
             self._settle(closing=True)
             if self._piece and cleanly:
                 ended = self._link_closed or ends_quietly(self.tape)
-                self._leave_unfinished(self.tape.now, ended=ended)
+                abrupt = not ended and ends_in_full_flow(self.tape)
+                if self._setting.unfinished.may_be_break(abrupt=abrupt, lone=self.songs <= 1):
+                    self._leave_unfinished(self.tape.now, ended=ended)
             self._end(self.tape.now, Outcome.BROKEN)
         finally:
             self.abandon()
@@ -186,6 +199,8 @@ class Cutter:
         self._piece, self._resume_at = None, at
         if piece.spool and piece.began:
             self._last_id = piece.spool.recording.id
+        elif at - piece.start > PLAYABLE_SECONDS:
+            self._last_id = None  # Or a live listener's overshoot would be taken off the next song.
         if piece.spool and outcome is not Outcome.JUNK:
             # An untitled opening may be an unmarked ad, with a song already under way behind it.
             if piece.label.kind is Kind.SONG or at > OPENING_SECONDS:
@@ -215,6 +230,12 @@ class Cutter:
         self._settle(closing=True)
         self._end(self.tape.now, Outcome.WHOLE)
         self._resume_at = self.tape.now
+
+    def _opened_with_clip(self) -> bool:
+        """Whether all so far is one short file, played to its end."""
+        short = SHORTEST_PREROLL_SECONDS <= self.tape.now < TRACK_SECONDS - 1
+        opening = self._joining and self._piece is not None and self._piece.began
+        return short and opening and not ends_in_full_flow(self.tape)
 
     def _drop_preroll(self, at: float) -> None:
         """Whatever titles it bore, the broadcast is joined only here."""

@@ -27,6 +27,8 @@ class Frame(NamedTuple):
     samples: int
     opens_link: bool = False
     closes_link: bool = False
+    out_of_step: bool = False
+    """It is not what the MPEG frame before led one to expect: bytes lay between, or it differs."""
 
 
 class Kind(Enum):

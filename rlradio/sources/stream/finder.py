@@ -3,6 +3,7 @@
 PyAV and numpy are imported inside the methods, since the first piece must not wait for them.
 """
 
+import threading
 from typing import TYPE_CHECKING, Any
 
 from rlradio.sources.stream.tape import Tape
@@ -21,6 +22,9 @@ _KEPT_LAGS = 7
 _STEADY_SECONDS = 0.75
 _STRAY_SECONDS = 3.0
 
+_one_at_a_time = threading.Lock()
+"""A look takes megabytes, and all the stations may change their titles at once."""
+
 
 class Finder:
     """In each method the title came at `at`, during a piece that began at `start`."""
@@ -33,11 +37,18 @@ class Finder:
         from rlradio.sources.stream.gaps import gaps
         from rlradio.sources.stream.sound import listen
 
-        sound = listen(self._tape, at - _AROUND_SECONDS, self._tape.now)
-        found = [gap for gap in (gaps(sound) if sound else []) if gap.since > start + 1]
+        with _one_at_a_time:
+            sound = listen(self._tape, at - _AROUND_SECONDS, self._tape.now)
+            found = [gap for gap in (gaps(sound) if sound else []) if gap.since > start + 1]
         if len(found) != 1 or (gap := found[0]).at > self._tape.now - 0.1:
             return None
         return gap if gap.sure and gap.distance(at) <= SLACK_SECONDS else None
+
+    def sure_splice(self, at: float, start: float) -> "Boundary | None":
+        """A splice just where the title is, with no gap or other splice to rival it."""
+        found = self.boundaries(at, start)
+        alone = len(found) == 1 and found[0].since == found[0].at
+        return found[0] if alone and found[0].distance(at) <= SLACK_SECONDS else None
 
     def boundaries(self, at: float, start: float) -> "list[Boundary]":
         """The gaps and splices from a little before the title on."""
@@ -45,11 +56,12 @@ class Finder:
         from rlradio.sources.stream.gaps import gaps
         from rlradio.sources.stream.sound import listen
 
-        sound = listen(self._tape, at - _AROUND_SECONDS, at + 2 * _AROUND_SECONDS)
-        if sound is None:
-            return []
-        found = gaps(sound)
-        found += [s for s in splices(sound) if all(gap.distance(s.at) > 1 for gap in found)]
+        with _one_at_a_time:
+            sound = listen(self._tape, at - _AROUND_SECONDS, at + 2 * _AROUND_SECONDS)
+            if sound is None:
+                return []
+            found = gaps(sound)
+            found += [s for s in splices(sound) if all(gap.distance(s.at) > 1 for gap in found)]
         return [boundary for boundary in found if boundary.since > start + 1]
 
     def crossfade(self, at: float, start: float, to_next_title: float) -> float:
@@ -60,8 +72,9 @@ class Finder:
         from rlradio.sources.stream.sound import listen
 
         context, reach = _CROSSFADE_CONTEXT_SECONDS, REACH_SECONDS + SLACK_SECONDS
-        sound = listen(self._tape, max(start, at - context), at + min(context, to_next_title))
-        found = crossfade(sound, max(start + 2, at - reach), at + reach) if sound else None
+        with _one_at_a_time:
+            sound = listen(self._tape, max(start, at - context), at + min(context, to_next_title))
+            found = crossfade(sound, max(start + 2, at - reach), at + reach) if sound else None
         lags = self._habits.get("lags", [])
         if found is not None:
             self.note_lag(at - found)

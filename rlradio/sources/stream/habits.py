@@ -11,10 +11,10 @@ from rlradio.sources.stream.events import Frame, Kind, Label
 from rlradio.sources.stream.marks import TRACK_SECONDS
 from rlradio.sources.stream.spool import MAX_TRACK_SECONDS
 
+SHORTEST_PREROLL_SECONDS = 2.5
 OPENING_SECONDS = 45.0
 """The longest preroll that can be learned."""
 
-_SHORTEST_PREROLL_SECONDS = 2.5
 _KEPT_OPENINGS = 4
 _KEPT_TITLES = 16
 _WEB_SITE = re.compile(r"https?://|\bwww\.|\w\.(com|net|org|fm)\b", re.IGNORECASE)
@@ -116,7 +116,7 @@ class Prerolls:
         self._known = [known for known in self._known if known[index : index + 1] == bytes([mark])]
         self._alike = [o for o in self._alike if o[index : index + 1] == bytes([mark])]
         # Titled audio that lasts like a track is one, however often it comes.
-        fits = at >= _SHORTEST_PREROLL_SECONDS and not (titled and at > TRACK_SECONDS - 1)
+        fits = at >= SHORTEST_PREROLL_SECONDS and not (titled and at > TRACK_SECONDS - 1)
         found = comparable and not self._alike and fits and not was_known
         if found:
             self.learn()

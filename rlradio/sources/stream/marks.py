@@ -16,6 +16,8 @@ TRACK_SECONDS = 30.0
 _REACH = REACH_SECONDS + SLACK_SECONDS
 _DOUBT_SECONDS = 60.0
 _HASTY_SECONDS = 2.5
+_SPLICE_SECONDS = 2.6
+"""A splice shows only once the new sound has been steady for some two seconds."""
 _COST_A_SECOND = 0.06
 _UNNAMED = (Kind.BLANK, Kind.SLOGAN)
 
@@ -95,11 +97,13 @@ class Marks:
         if label.exact:
             hold = TRACK_SECONDS if passing and label.key and not following else 0.0
         elif waited < _REACH:
-            first_look = waited < 2 * SLACK_SECONDS and not passing
-            if first_look and (gap := self._finder.sure_gap(mark.at, start)):
-                mark.boundaries = [gap]
+            # Whoever listens live is only seconds behind, and would hear on past a late cut.
+            early = waited < _SPLICE_SECONDS
+            look = self._finder.sure_gap if early else self._finder.sure_splice
+            if waited < 2 * _SPLICE_SECONDS and not passing and (plain := look(mark.at, start)):
+                mark.boundaries = [plain]
                 return False
-            hold = _REACH
+            hold = _SPLICE_SECONDS if early else _REACH
         elif following and waited < following.at - mark.at + _REACH < 2.5 * _REACH:
             hold = following.at - mark.at + _REACH  # Two titles so close may claim the same gap.
         elif passing:

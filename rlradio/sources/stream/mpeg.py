@@ -41,13 +41,16 @@ class MpegSplitter:
             if header := _header(data, at):
                 if len(data) - at < header.size:
                     break
-                real = header.format == self._format or _begins_run(data, at, header.format)
+                in_step = header.format == self._format
+                real = in_step or _begins_run(data, at, header.format)
                 if real is None:
                     break
                 if real:
                     packet = data[at : at + header.size]
                     if not _describes_file(packet, header.format):
-                        yield Frame(header.format, (packet,), header.samples)
+                        yield Frame(
+                            header.format, (packet,), header.samples, out_of_step=not in_step
+                        )
                     self._format = header.format
                     at += header.size
                     continue

@@ -67,7 +67,16 @@ class Unfinished:
     def __init__(self) -> None:
         self._piece: Piece | None = None
         self._if_whole = Outcome.WHOLE
-        self._ended = self._vouched = False
+        self._ended = self._vouched = self._closes_abruptly = False
+
+    def may_be_break(self, *, abrupt: bool, lone: bool) -> bool:
+        """Judge a clean close, of a connection that brought a `lone` title or several.
+
+        One that stops the sound in full flow has cut a song off, unless that is how this server
+        ends one song after another.
+        """
+        usual, self._closes_abruptly = self._closes_abruptly, abrupt and lone
+        return not abrupt or (lone and usual)
 
     def hold(self, piece: Piece, if_whole: Outcome, *, ended: bool) -> None:
         """`ended` says that the audio came to an end, which counts if no title follows."""

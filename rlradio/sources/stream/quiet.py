@@ -7,6 +7,9 @@ DEAD_AIR_SECONDS = 8.0
 
 _PROBE_SECONDS = 0.08
 _FIRST_DEPTH_DB = 36.0
+_LAST_SAMPLES = 40
+"""An MP3 encoder ends a file with at least this much silence."""
+_DIED_AWAY_DB = 20.0
 
 
 class SilenceWatch:
@@ -84,3 +87,15 @@ def ends_quietly(tape: Tape) -> bool:
 
     sound = listen(tape, tape.now - 10, tape.now)
     return sound is not None and any(gap.sure and gap.at > tape.now - 0.2 for gap in gaps(sound))
+
+
+def ends_in_full_flow(tape: Tape) -> bool:
+    """Whether the sound is still going strong in the tape's very last samples."""
+    from rlradio.sources.stream.gaps import usual_level
+    from rlradio.sources.stream.sound import listen
+
+    sound = listen(tape, tape.now - 10, tape.now)
+    if sound is None:
+        return False
+    last = float(abs(sound.hops[-1, -_LAST_SAMPLES:]).max())
+    return bool(last > 10 ** ((usual_level(sound) - _DIED_AWAY_DB) / 20))

@@ -141,16 +141,29 @@ def test_shoutcasts_own_refusal(station, listen):
     listen(url).until_trouble("HTTP 404")
 
 
-def test_waits_double_with_jitter_up_to_a_limit(monkeypatch):
+def test_waits_grow_with_jitter_up_to_a_limit(monkeypatch):
     monkeypatch.setattr(backoff, "time", SimpleNamespace(time=lambda: 0.0))
     waits = backoff.Backoff({})
     shares = set()
-    for longest in [1, 2, 4, 8, 16, 32, 64, 128, 256, 300, 300]:
+    for longest in [1, 2, 4, 8, *(16 * 1.2**n for n in range(17)), 300, 300]:
         waits.failed([http.HttpError("Full.", 503, None)], "Full.")
         shares.add(waits.seconds_left() / longest)
-    assert len(shares) == 11 and all(0.6 <= share <= 1 for share in shares)
+    assert len(shares) == 23 and all(0.6 <= share <= 1 for share in shares)
     waits.failed([http.NetworkError("Down.")], "Down.")
     assert waits.seconds_left() <= 30
+
+
+def test_a_new_run_tries_at_once_but_keeps_to_retry_after(monkeypatch):
+    habits = {}
+    busy = http.HttpError("Full.", 503, 900)
+    waits = backoff.Backoff(habits)
+    waits.note("http://busy/", busy)
+    for _ in range(30):
+        waits.failed([busy], "Full.")
+    assert backoff.Backoff(habits).seconds_left() > 100
+    monkeypatch.setattr(backoff, "_THIS_RUN", "another")
+    waits = backoff.Backoff(habits)
+    assert (waits.seconds_left(), waits.failures) == (0, 0) and waits.refusal("http://busy/")
 
 
 @pytest.mark.parametrize("as_date", [False, True])
@@ -185,6 +198,24 @@ def test_a_close_in_the_middle_of_a_song_leaves_no_track_of_it(hear):
     rest = replace(track(2), title="A - 1")
     heard = hear([track(0), track(1, gap=0)], [rest, track(3)])
     assert heard.ended[1].outcome is Outcome.BROKEN and heard.titles == ["3"]
+
+
+def cut_off(song):
+    return replace(song, audio=song.audio[: len(song.audio) * 5 // 6], seconds=song.seconds * 5 / 6)
+
+
+def test_a_song_that_a_close_cuts_off_is_no_track_whatever_title_follows(hear):
+    heard = hear([track(0), cut_off(track(1))], [track(2), track(3)])
+    assert heard.ended[1].outcome is Outcome.BROKEN and heard.titles == ["3"]
+
+
+def test_nor_is_it_on_a_server_that_otherwise_closes_at_breaks(hear):
+    assert hear([track(0)], [track(1)], [cut_off(track(2))], [track(3)]).titles == ["1"]
+
+
+def test_a_server_that_ends_every_song_in_full_flow_still_gives_tracks(hear):
+    heard = hear(*([cut_off(track(number))] for number in range(5)))
+    assert heard.titles == ["2", "3"]
 
 
 def test_a_close_after_a_sleep_is_not_taken_for_a_break(station, listen, monkeypatch):

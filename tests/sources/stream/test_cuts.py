@@ -54,6 +54,13 @@ def test_the_cut_moves_to_a_splice(hear, lag):
     assert [piece.seconds for piece in heard.ended] == pytest.approx([30] * 3, abs=0.08)
 
 
+@pytest.mark.parametrize("title", ["A - 1", b"StreamTitle='';adw_ad='true';"])
+def test_a_title_at_a_splice_is_settled_before_a_live_listener_gets_there(station, listen, title):
+    stream = Stream([tone_song(400, 30, "A - 0"), tone_song(900, 3.8, title)])
+    (first, *_) = listen(station.serve("/", stream)).until(lambda it: it.ended).ended
+    assert first.outcome is Outcome.WHOLE and first.seconds == pytest.approx(30, abs=0.1)
+
+
 def test_the_cut_moves_into_a_crossfade(hear):
     noise = np.random.default_rng(0).normal(0, 0.1, 80 * RATE)
     dull = np.convolve(noise, np.ones(30) / 6, "same")

@@ -49,6 +49,25 @@ def test_the_same_audio_at_every_connect_is_learned_and_left_out(hear, title):
     assert not runs[2].begun[0].has_start
 
 
+@pytest.mark.parametrize("rate", [44100, 22050])
+def test_a_titled_preroll_is_told_on_the_first_connection_by_its_splice(hear, rate):
+    under_way = replace(track(0), audio=track(0).audio[40_001:], seconds=26)
+    heard = hear([tone_song(1500, 15, "Sponsor - Soap", rate=rate), under_way, track(1)])
+    assert heard.ended[0].outcome is Outcome.JUNK and heard.titles == ["1"]
+    assert (heard.ended[1].title, heard.ended[1].has_start) == ("0", False)
+
+
+def test_lost_bytes_in_the_first_song_are_no_preroll(hear):
+    audio = track(0).audio
+    heard = hear([replace(track(0), audio=audio[:80_000] + audio[80_100:]), track(1)])
+    assert [piece.outcome for piece in heard.ended] == [Outcome.WHOLE] * 2
+
+
+def test_a_song_does_not_follow_another_across_what_was_dropped(hear):
+    heard = hear([track(0), tone_song(1500, 9, MARKER), track(1), track(2)])
+    assert [piece.follows for piece in heard.ended] == [None, None, heard.ended[1].id]
+
+
 def test_a_programme_that_restarts_at_every_connect_is_no_preroll(hear):
     programme = [track(0), track(1), track(2)]
     assert [r.title for r in hear(programme, programme, programme).begun] == ["0", "1", "2"] * 3

@@ -91,7 +91,9 @@ class Cutter:
     def add_frame(self, frame: Frame) -> None:
         at = self.tape.now
         spliced_in = frame.out_of_step and self._opened_with_clip()
-        if self.tape.format and frame.format != self.tape.format and not spliced_in:
+        if spliced_in:
+            self._prerolls.learn()
+        elif self.tape.format and frame.format != self.tape.format:
             self._change_format()
         if self._prerolls.hear(frame, at, self._label) or spliced_in:
             self._drop_preroll(at)

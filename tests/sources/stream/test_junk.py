@@ -52,9 +52,11 @@ def test_the_same_audio_at_every_connect_is_learned_and_left_out(hear, title):
 @pytest.mark.parametrize("rate", [44100, 22050])
 def test_a_titled_preroll_is_told_on_the_first_connection_by_its_splice(hear, rate):
     under_way = replace(track(0), audio=track(0).audio[40_001:], seconds=26)
-    heard = hear([tone_song(1500, 15, "Sponsor - Soap", rate=rate), under_way, track(1)])
+    programme = [tone_song(1500, 15, "Sponsor - Soap", rate=rate), under_way, track(1)]
+    heard = hear(programme)
     assert heard.ended[0].outcome is Outcome.JUNK and heard.titles == ["1"]
     assert (heard.ended[1].title, heard.ended[1].has_start) == ("0", False)
+    assert [piece.title for piece in hear(programme, habits=heard.habits).begun] == ["0", "1"]
 
 
 def test_lost_bytes_in_the_first_song_are_no_preroll(hear):

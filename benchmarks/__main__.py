@@ -1,0 +1,25 @@
+"""Every benchmark of the player, peers included, one after another. It takes about 90 minutes.
+
+    python -m benchmarks MUSIC_FOLDER [--yardstick SCRIPT]
+
+It needs what scripts/test installs, and mpv. Run it on an idle machine.
+"""
+
+import argparse
+import subprocess
+import sys
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("music", help="a folder with six tracks of four minutes or more")
+parser.add_argument("--yardstick", help="simulated listeners, for the gain through the shelf")
+args = parser.parse_args()
+
+runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["readers"], ["shelf", "data"]]
+runs += [["shelf", "gain", args.yardstick]] if args.yardstick else []
+runs += [["faults"]]
+failed = []
+for name, *arguments in runs:
+    print(f"\n== {name}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}", *arguments]).returncode:
+        failed.append(name)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)

@@ -41,7 +41,7 @@ def listen(world, fraction):
 def data_run(seed, *, saver, sessions, minutes):
     """A third of the tracks are skipped, more on some channels than on others."""
     draw = random.Random(seed)
-    dislike = dict(zip(NAMES, draw.sample(list(np.linspace(0.17, 0.57, 9)), 9), strict=True))
+    dislike = dict(zip(NAMES, draw.sample(list(np.linspace(0.19, 0.59, 9)), 9), strict=True))
     mix = {name: draw.uniform(0.3, 1) for name in NAMES}
     found, skips, plays, listened = [], 0, 0, 0.0
     with world_of(seed, "adaptive") as world:

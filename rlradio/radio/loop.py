@@ -16,6 +16,7 @@ from rlradio.radio.setup import Setup
 from rlradio.radio.stocking import Stocking
 from rlradio.radio.writer import Writer
 from rlradio.scheduler import Scheduler, Timer
+from rlradio.shelf import refill
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.sources import Sources
 from rlradio.shelf.supply import Supply
@@ -103,7 +104,7 @@ class Loop:
         if end is EndReason.ERROR:
             name = hearing.track.title or hearing.track.station_name
             self.notices.set("track", f"“{name}” could not be played, and was passed over.")
-            self.shelf.discard(hearing.track)
+            self.supply.reject(hearing.track)
             self.shelf.discard_missing()
         if hearing.by_hand and self.supply.lines.by_hand:
             self._switch(end, self._live)
@@ -119,18 +120,21 @@ class Loop:
                 same = after.track.runs_on or not after.run
                 after.loudness = self.deck.loudness(last) if same else None
                 return after
-            return self._choose() or (self._stopgap(last) if end is EndReason.SKIPPED else None)
+            # The data saver's few whole tracks are kept for Next, and for the next launch.
+            sparing = end is EndReason.FINISHED and self.stocking.saving_data
+            chosen = self._choose(refill.SAVER_RESERVE if sparing else 0)
+            return chosen or (self._stopgap(last) if end is EndReason.SKIPPED else None)
 
         if stay_paused and self.paused:
             self._leave(end)
         else:
             self._switch(end, following)
 
-    def _choose(self) -> Hearing | None:
+    def _choose(self, reserve: int = 0) -> Hearing | None:
         self.programme.end_stale_session()
         if self._asks_each_session and not self.programme.session:
             self.asks_for_sliders = True
-        return None if self.asks_for_sliders else self.programme.choose()
+        return None if self.asks_for_sliders else self.programme.choose(reserve)
 
     def _stopgap(self, last: Hearing | None) -> Hearing | None:
         """Rather than silence, go on with what was skipped, if something else is on its way."""

@@ -14,9 +14,17 @@ SCRAP_SECONDS = 5.0
 
 
 def offers(
-    shelf: Iterable[Track], channels: Container[str], taboo: Taboo, *, first_only: bool
+    shelf: Iterable[Track],
+    channels: Container[str],
+    taboo: Taboo,
+    *,
+    first_only: bool,
+    reserve: int = 0,
 ) -> list[Track]:
-    """Unheard tracks if at all possible; else repeats; else a station that was just skipped."""
+    """Unheard tracks if at all possible; else repeats; else a station that was just skipped.
+
+    While no more than `reserve` tracks are whole, those still arriving go first.
+    """
     allowed = [
         track
         for track in shelf
@@ -28,8 +36,12 @@ def offers(
     started = [track for track in music if track.has_start and (track.recording or track.has_end)]
 
     def kinds() -> Iterator[list[Track]]:
-        yield [t for t in fresh if t.is_ready]
-        yield [t for t in started if t.has_end or t.available >= JINGLE_SECONDS]
+        whole = [t for t in fresh if t.is_ready]
+        songs = [t for t in started if t.has_end or t.available >= JINGLE_SECONDS]
+        if len(whole) <= reserve:
+            yield [t for t in songs if t.recording or not whole]
+        yield whole
+        yield songs
         yield started
         yield [t for t in music if t.recording]
         yield music

@@ -61,19 +61,25 @@ class Programme:
         self.session, self._verdicts = str(uuid.uuid4()), []
         self._sounded_at = self._scheduler.now()
 
-    def offered(self) -> list[Track]:
+    def offered(self, reserve: int = 0) -> list[Track]:
         choosy = self._rules.track_choice and self._memory.lessons.agent.chooses_tracks
-        return offers(self._shelf, self._setup.playable, self._setup.taboo, first_only=not choosy)
+        return offers(
+            self._shelf,
+            self._setup.playable,
+            self._setup.taboo,
+            first_only=not choosy,
+            reserve=reserve,
+        )
 
-    def choose(self) -> Hearing | None:
-        if not (tracks := self.offered()):
+    def choose(self, reserve: int = 0) -> Hearing | None:
+        if not (tracks := self.offered(reserve)):
             return None
         candidates = [self._candidate(track) for track in tracks]
         agent, choice = self._ask(candidates)
         track = tracks[choice.index]
         if not track.path.exists():
             self._shelf.discard_missing()
-            return self.choose()
+            return self.choose(reserve)
         alternatives = tuple(
             Alternative(each.channel, float(chance), each.artist, each.title, each.features)
             for each, chance in zip(candidates, choice.probabilities, strict=True)

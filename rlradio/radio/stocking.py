@@ -90,8 +90,8 @@ class Stocking:
             self._supply.lines.save()
 
     def save_places(self) -> None:
-        for station, feed in self._supply.feeds.items():
-            waiting = self._supply.waiting_in(feed)
+        for feed, waiting in self._supply.windows().items():
+            station = feed.station.id
             mark = (feed.after, [(track.id, track.measurement is None) for track in waiting])
             if mark != self._places.get(station):
                 self._places[station] = mark

@@ -25,6 +25,7 @@ class FolderFeed:
         self.channel, self.station = channel, station
         self.after: Path | None = None
         self.restored: list[Track] = []
+        self.unplayable: set[Path] = set()
         self.busy = False
         self.trouble = ""
         self.next_try = float("-inf")
@@ -59,7 +60,7 @@ class FolderFeed:
             if path == first:
                 return
             first = first or path
-            if path in waiting:
+            if path in waiting or path in self.unplayable:
                 continue
             with suppress(RadioError):
                 tags = read_tags(path)

@@ -1,6 +1,7 @@
 """The connections to stations: which are open, and how each station has been doing."""
 
 import json
+from bisect import insort
 from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -17,7 +18,7 @@ from rlradio.sources.reception import Began, Condition, Ended, Health, Receiver
 FORGIVE_SECONDS = 600
 """After this long a station that failed is tried again, even if another is working."""
 BARREN_SECONDS, REST_SECONDS = 1800, 3600
-"""A station that sends this much with no track in it is left alone for this long."""
+"""A station that sends this much with no new track in it is left alone for this long."""
 
 Connect = Callable[..., Receiver]
 """Takes what `StreamReceiver` takes."""
@@ -106,16 +107,26 @@ class Lines:
             self._open(self.by_hand)
 
     def balance(
-        self, stocks: Mapping[str, Stock], *, most: int, saver: bool, playing: Line | None
+        self,
+        stocks: Mapping[str, Stock],
+        *,
+        most: int,
+        room: int,
+        saver: bool,
+        playing: Line | None,
     ) -> None:
-        """Open and close stations by the rules of `refill`. At most `most` stay open."""
+        """Open and close stations by the rules of `refill`. At most `most` stay open, and
+        the disk has `room` for so many."""
         total = sum(stock.level for stock in stocks.values())
         most -= self.by_hand is not None
+        room = min(room, most)
 
         def stock(channel: str) -> Stock:
             working = sum(line.works for line in self.by_channel[channel])
             return replace(stocks[channel], streams=working)
 
+        idle = [c for c in stocks if not any(e.receiver or e.trouble for e in self.by_channel[c])]
+        rival = max((stocks[channel].demand for channel in idle), default=0)
         for line in self._open_lines():
             if line is playing:
                 continue
@@ -126,18 +137,32 @@ class Lines:
             elif line.trouble:
                 if not refill.wants_stream(stock(line.channel), total, saver=saver):
                     self.hang_up(line)
-            elif line.at_boundary and refill.may_hang_up(
-                stock(line.channel), total, line.delivered, saver=saver
+            elif line.at_boundary and (
+                len(self._open_lines()) > room
+                or refill.may_hang_up(
+                    stock(line.channel), total, line.delivered, rival, saver=saver
+                )
             ):
                 self.hang_up(line)
             line.at_boundary = False
 
-        hopeful = [stock(channel) for channel in stocks if self.by_channel.get(channel)]
-        while hopeful := [s for s in hopeful if refill.wants_stream(s, total, saver=saver)]:
-            needy, *hopeful = refill.by_urgency(hopeful)
-            if (best := self._best_closed(needy.channel)) and self._make_room(best, most):
-                self._open(best)
-                hopeful.append(stock(needy.channel))
+        hopeful, busy = [stock(channel) for channel in stocks], self._open_lines()
+        # A station that is failing gives its place to one that is not.
+        failing = [line for line in busy if line.trouble]
+        hopeful.sort(key=lambda each: each.urgency)
+        while hopeful and (len(busy) < room or (failing and len(busy) == room)):
+            needy = hopeful.pop()
+            if not refill.wants_stream(needy, total, saver=saver):
+                continue
+            best = self._best_closed(needy.channel, busy)
+            if best is None or (len(busy) == room and self._is_suspect(best)):
+                continue
+            if len(busy) == room:
+                busy.remove(given_up := failing.pop())
+                self.hang_up(given_up)
+            self._open(best)
+            busy.append(best)
+            insort(hopeful, stock(needy.channel), key=lambda each: each.urgency)
         surplus = sorted(self._open_lines(), key=lambda line: (line is not playing, not line.works))
         for line in surplus[max(most, 0) :]:
             self.hang_up(line)
@@ -178,10 +203,10 @@ class Lines:
         recently = self._scheduler.monotonic() - line.changed_at < FORGIVE_SECONDS
         return line.trouble is not None and recently
 
-    def _best_closed(self, channel: str) -> Line | None:
+    def _best_closed(self, channel: str, busy: list[Line]) -> Line | None:
         """The station left alone the longest. One that failed comes last."""
         lines, now = self.by_channel[channel], self._scheduler.monotonic()
-        busy = [*self._open_lines(), *filter(None, [self.by_hand])]
+        busy = [*busy, *filter(None, [self.by_hand])]
         has_one = any(line.works for line in lines)
         closed = [
             line
@@ -191,16 +216,6 @@ class Lines:
             and not any(self._same_station(line, other) for other in busy)
         ]
         return min(closed, key=lambda line: (self._is_suspect(line), line.changed_at), default=None)
-
-    def _make_room(self, line: Line, most: int) -> bool:
-        """A station that is failing gives its place to one that is not."""
-        if len(open_lines := self._open_lines()) < most:
-            return True
-        failing = next((each for each in open_lines if each.trouble), None)
-        if failing is None or self._is_suspect(line):
-            return False
-        self.hang_up(failing)
-        return True
 
     def _open(self, line: Line) -> None:
         def report(event: Began | Ended | Health) -> None:
@@ -221,7 +236,7 @@ class Lines:
     def _rest(self, line: Line) -> None:
         self.hang_up(line)
         line.barren_seconds, line.rests_until = 0, line.changed_at + REST_SECONDS
-        line.trouble = Health(Condition.RETRYING, "It has sent no music for half an hour.")
+        line.trouble = Health(Condition.RETRYING, "It has sent no new music for half an hour.")
 
     def _heard(self, line: Line, receiver: Receiver, event: Began | Ended | Health) -> None:
         if not isinstance(event, Health):

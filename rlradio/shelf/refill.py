@@ -1,6 +1,5 @@
 """When to connect and when to hang up. Pure rules: docs/shelf.md explains them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 MAX_STREAMS = 24
@@ -9,9 +8,12 @@ STAY_FOR = 2
 """Tracks between connecting and hanging up, since every connect wastes part of a song."""
 SPARE_TRACKS = 3
 """How many repeats and banned tracks a channel may hold before they count as stock."""
-SAVER_STAY_FOR = 3
-SAVER_THIN, SAVER_ENOUGH = 6, 14
-"""Tracks on the whole shelf, below which the saver never hangs up, and above which it rests."""
+SAVER_THIN, SAVER_ENOUGH = 8, 14
+"""Tracks on the whole shelf, below which the saver stays long, and above which it rests."""
+SAVER_STAY_FOR, SAVER_LONG_STAY = 4, 10
+SAVER_UNWANTED = 0.3
+SAVER_RESERVE = 3
+"""Whole tracks that are kept for Next, while a song that ends goes on to one still arriving."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,15 +51,15 @@ def wants_stream(stock: Stock, total: int, *, saver: bool) -> bool:
     return not keeps_up and stock.level + stock.streams <= stock.depth // 2
 
 
-def may_hang_up(stock: Stock, total: int, delivered: int, *, saver: bool) -> bool:
-    """Asked just as a connection has completed a track, its `delivered`-th."""
+def may_hang_up(stock: Stock, total: int, delivered: int, rival: float, *, saver: bool) -> bool:
+    """Asked just as a connection has completed a track, its `delivered`-th. `rival` is the highest
+    demand among the channels that have no connection."""
     full = stock.level + stock.streams - 1 >= stock.depth
     if not saver:
         return full
-    if total < SAVER_THIN:
-        return stock.held >= stock.depth + SPARE_TRACKS
-    return full or delivered >= SAVER_STAY_FOR
-
-
-def by_urgency(stocks: Sequence[Stock]) -> list[Stock]:
-    return sorted(stocks, key=lambda stock: -stock.urgency)
+    if total >= SAVER_THIN:
+        return full or (rival > 0 and delivered >= SAVER_STAY_FOR)
+    # Moving on wastes half a song that a thin shelf cannot spare. But a listener kept on channels
+    # that they skip would use it up faster than it can fill.
+    unwanted = stock.demand < SAVER_UNWANTED * rival and delivered >= STAY_FOR
+    return unwanted or (rival > 0 and delivered >= SAVER_LONG_STAY) or stock.held > SAVER_ENOUGH

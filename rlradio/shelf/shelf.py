@@ -105,8 +105,6 @@ class Shelf:
                 wanted = track.is_whole and is_fresh(track)
                 spared = REPEAT_SECONDS if track.is_whole else FRAGMENT_SECONDS
                 lifetime = MAX_AGE_SECONDS if wanted else spared
-                # A clock that was set back must not make tracks immortal.
-                track.arrived_at = min(track.arrived_at, now)
                 stale = not track.in_folder and now - track.arrived_at > lifetime
                 if stale or track.not_music or track.passed_over >= patience:
                     self.discard(track)

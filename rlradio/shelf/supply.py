@@ -12,7 +12,7 @@ from rlradio.scheduler import Scheduler
 from rlradio.settings import Settings
 from rlradio.shelf.folder_feed import RETRY_SECONDS, WINDOW, FolderFeed
 from rlradio.shelf.lines import Line, Lines
-from rlradio.shelf.refill import MAX_STREAMS, SAVER_STREAMS, Stock
+from rlradio.shelf.refill import MAX_STREAMS, SAVER_RESERVE, SAVER_STREAMS, Stock
 from rlradio.shelf.shelf import Shelf, write_label
 from rlradio.shelf.sources import Sources
 from rlradio.shelf.track import Track
@@ -20,6 +20,7 @@ from rlradio.sources.reception import Began, Ended, Outcome
 
 USUAL_SECONDS = 240.0
 USUAL_LOUDNESS = -14.0
+TRACK_BYTES = 8_000_000
 PATIENCE, SAVER_PATIENCE = 8, 20
 """How often a track may be passed over for a newer one of its channel."""
 SAMPLE_AT = (3, 20)
@@ -91,26 +92,30 @@ class Supply:
         )
         stocks = self._stocks(demand)
         most = 0 if offline else SAVER_STREAMS if saver else MAX_STREAMS
-        waiting = sum(
-            track.size for track in self.shelf if track.is_ready and track.channel in demand
-        )
-        if waiting > 0.7 * most_bytes:  # More would only push out what is here.
-            stocks = {name: stock for name, stock in stocks.items() if stock.level == 0}
-            most = min(most, 1)
+        # A stream needs room for the track that it is sending, or it would push out what is here.
+        waiting = sum(t.size for t in self.shelf if t.is_ready and t.channel in demand)
+        room = (most_bytes - waiting) // TRACK_BYTES
+        most_new = min(most, room if waiting else max(room, 1))
         live_on = playing.station if playing and playing.recording else None
         line = next((line for line in self.lines.all() if line.station.id == live_on), None)
-        self.lines.balance(stocks, most=most, saver=saver, playing=line)
-        for feed in self.feeds.values():
+        self.lines.balance(stocks, most=most, room=most_new, saver=saver, playing=line)
+        for feed, tracks in self.windows().items():
             if feed.channel in demand:
-                self._feed(feed)
-        self.is_sampling = sum(stock.fresh for stock in stocks.values()) < 2 and any(
+                self._feed(feed, tracks)
+        thin = SAVER_RESERVE if saver else 1
+        self.is_sampling = sum(stock.fresh for stock in stocks.values()) <= thin and any(
             self._sampled.get(track, 0) < len(SAMPLE_AT) for track in self._arriving.values()
         )
         if self.is_sampling:
             self._sample_arriving()
 
-    def waiting_in(self, feed: FolderFeed) -> list[Track]:
-        return [t for t in self.shelf if t.station == feed.station.id and t.reached is None]
+    def windows(self) -> dict[FolderFeed, list[Track]]:
+        """The files that each folder has on offer."""
+        waiting: dict[FolderFeed, list[Track]] = {feed: [] for feed in self.feeds.values()}
+        for track in self.shelf:
+            if track.reached is None and (feed := self.feeds.get(track.station)):
+                waiting[feed].append(track)
+        return waiting
 
     def usual_seconds(self, track: Track) -> float:
         """The length to assume for a track whose end has not arrived."""
@@ -122,6 +127,12 @@ class Supply:
 
     def _is_fresh(self, track: Track) -> bool:
         return not (self._taboo.is_banned(track) or self._taboo.is_recent(track))
+
+    def _is_new(self, track: Track) -> bool:
+        twins = (each for each in self.shelf if each.key == track.key and each is not track)
+        return track.reached is not None or (
+            self._is_fresh(track) and not (track.key and any(twins))
+        )
 
     def _stocks(self, demand: Mapping[str, float]) -> dict[str, Stock]:
         held, fresh, seen = Counter[str](), Counter[str](), set[str]()
@@ -136,11 +147,10 @@ class Supply:
             if self.lines.by_channel.get(channel)
         }
 
-    def _feed(self, feed: FolderFeed) -> None:
-        for track in self.waiting_in(feed):
-            if self._taboo.is_banned(track):
-                self.shelf.discard(track)
-        waiting = [track.path for track in self.waiting_in(feed)]
+    def _feed(self, feed: FolderFeed, window: list[Track]) -> None:
+        for track in filter(self._taboo.is_banned, window):
+            self.shelf.discard(track)
+        waiting = [track.path for track in window if track in self.shelf]
         resting = self._scheduler.monotonic() < feed.next_try and (feed.trouble or waiting)
         if feed.busy or resting or len(waiting) >= WINDOW:
             return
@@ -200,8 +210,7 @@ class Supply:
         track.recording, track.seconds, track.size = None, recording.seconds, recording.size
         track.has_end = recording.outcome is Outcome.WHOLE
         track.not_music = recording.outcome is Outcome.JUNK
-        # A long piece says nothing against a station until it is found to be talk.
-        line.barren_seconds += min(track.seconds, USUAL_SECONDS)
+        line.barren_seconds += track.seconds if track.not_music else 0
         if track not in self.shelf:
             if track not in self.live and track not in self.shelf.in_use:
                 self.shelf.discard(track)
@@ -227,21 +236,30 @@ class Supply:
             return self._sources.measure(track.path, None) if track in self.shelf else None
 
         def measured(sound: Measurement | RadioError | None) -> None:
-            if not isinstance(sound, Measurement) or sound.loudness is None:
-                self.shelf.discard(track)
+            if sound is None:
+                return
+            if isinstance(sound, RadioError) or sound.loudness is None:
+                track.not_music = True
+                self.reject(track)
             elif not track.in_folder and self._is_talk(track, sound):
                 track.not_music = True
-                if line:
-                    line.barren_seconds += max(track.seconds - USUAL_SECONDS, 0)
             else:
                 track.measurement, track.sounds_spoken = sound, False
                 self._note_usual(track, seconds=sound.seconds, loudness=sound.loudness)
-                if line:
-                    line.barren_seconds = 0
-                    self.keep(track)
+                self.keep(track)
+            if line and (track.not_music or not self._is_new(track)):
+                line.barren_seconds += track.seconds
+            elif line:
+                line.barren_seconds = 0
             self._on_change(track)
 
         self._scheduler.work("measure", job, measured)
+
+    def reject(self, track: Track) -> None:
+        """It cannot be played. If it is a file of the listener's, it is not drawn again."""
+        self.shelf.discard(track)
+        if (feed := self.feeds.get(track.station)) and track.path.exists():
+            feed.unplayable.add(track.path)
 
     def keep(self, track: Track) -> None:
         """Make an unheard track outlive the process."""

@@ -4,7 +4,7 @@ import pytest
 
 from rlradio.model import Mark, MarkKind, Station
 from rlradio.radio.status import State
-from tests.support.music import tone_folder
+from tests.support.music import tone_folder, write_wav
 
 
 @pytest.fixture
@@ -60,3 +60,12 @@ def test_a_missing_folder_is_named_and_picked_up_when_it_returns(make_world, tmp
     tone_folder(tmp_path / "drive", 2)
     world.clock.run(30)
     assert world.status.state is State.PLAYING
+
+
+def test_a_silent_file_is_drawn_only_once(make_world, tmp_path):
+    folder = tone_folder(tmp_path / "few", 2)
+    silent = write_wav(folder / "few 3.wav", [0] * 99_999)
+    world = world_on(make_world, folder)
+    world.clock.run(20)
+    assert [feed.unplayable for feed in world.radio.supply.feeds.values()] == [{silent}]
+    assert set(numbers(world)) == {1, 2}

@@ -124,7 +124,7 @@ def test_a_station_with_no_music_is_given_a_rest(make_world):
     world = make_world({"news": [itertools.repeat(Piece("", "News", speech=True))], "pop": 1})
     world.launch()
     world.clock.run(3000)
-    assert "no music" in world.status.channels["news"].health
+    assert "no new music" in world.status.channels["news"].health
     assert all(tuner.on_air is not world.on_air["http://news.invalid/0"] for tuner in world.open)
 
 
@@ -135,7 +135,7 @@ def test_a_station_of_very_long_pieces_is_not_taken_for_one_with_no_music(make_w
     world.radio.pause()
     for _ in range(30):
         world.clock.run(300)
-        assert "no music" not in world.status.channels["opera"].health
+        assert "no new music" not in world.status.channels["opera"].health
     assert ready(world)["opera"] >= 2
 
 
@@ -153,3 +153,38 @@ def test_it_plays_on_when_the_cache_is_deleted(stocked):
     assert stocked.player.cue.path.exists()
     assert sum(ready(stocked).values()) == 0
     assert [play.end_reason for play in stocked.log[-1:]] == ["skipped"]
+
+
+def test_a_station_of_long_works_is_not_taken_for_one_without_music(make_world):
+    acts = (Piece("Wagner", f"Opera {number}", 1700) for number in itertools.count())
+    world = make_world({"opera": [acts]})
+    world.launch()
+    world.clock.run(3 * 3600)
+    assert sum(play.listened_s for play in world.log) > 2.5 * 3600
+    assert world.on_air["http://opera.invalid/0"].connections == 1
+
+
+def test_twenty_channels_on_a_small_shelf_stop_downloading_when_paused(make_world):
+    world = make_world({f"c{number}": 1 for number in range(20)})
+    world.launch(shelf_mb=50)
+    world.radio.pause()
+    world.clock.run(5 * 3600)
+    assert world.received_bytes < 100e6
+    assert sum(ready(world).values()) >= 8
+
+
+def test_a_clock_that_was_wrong_for_a_while_loses_no_track(stocked):
+    stocked.radio.pause()
+    before = ready(stocked)
+    for jump in (-365 * 86_400, 365 * 86_400):
+        stocked.clock.epoch += jump
+        stocked.clock.run(70)
+    assert ready(stocked) == before
+
+
+def test_the_data_saver_moves_on_from_channels_that_are_skipped(make_world):
+    world = make_world({f"c{number}": 1 for number in range(9)})
+    world.launch(data_saver="on")
+    while world.clock.time < 2 * 3600:
+        world.skip_after(100)
+    assert len({play.channel for play in world.log}) >= 4

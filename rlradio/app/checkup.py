@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from queue import Empty, SimpleQueue
+from typing import Any
 
 from rlradio.errors import RadioError
 from rlradio.model import Channel, Station
@@ -18,12 +19,11 @@ from rlradio.playback.libvlc import INSTALL, open_libvlc
 from rlradio.playback.player import Cue, Flow
 from rlradio.settings import load_settings
 from rlradio.sources.folders import walk
-from rlradio.sources.reception import Began, Condition, Ended, Health
+from rlradio.sources.reception import Began, Ended, Health
 from rlradio.sources.stream.receiver import StreamReceiver
 from rlradio.store import Store
 
 STATION_SECONDS = 15
-FAILING = (Condition.RETRYING, Condition.DEAD)
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,18 +122,17 @@ def _source(station: Station) -> str:
         if next(walk(Path(station.mirrors[0])), None) is None:
             raise RadioError("The folder holds no music files.")
         return "it holds music"
+    habits: dict[str, Any] = {}
     events: SimpleQueue[Began | Ended | Health] = SimpleQueue()
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        closing(StreamReceiver(station, Path(scratch), events.put, habits={}, uncut=True)),
+        closing(StreamReceiver(station, Path(scratch), events.put, habits=habits, uncut=True)),
     ):
-        failures = 0
         try:
             while not isinstance(event := events.get(timeout=STATION_SECONDS), Began):
-                if isinstance(event, Health) and event.condition in FAILING:
-                    failures += 1
-                    if failures >= len(station.mirrors) or event.condition is Condition.DEAD:
-                        raise RadioError(event.detail)
+                # A failure is counted only once every mirror and playlist entry has been tried.
+                if isinstance(event, Health) and habits.get("failures"):
+                    raise RadioError(event.detail)
         except Empty:
             raise RadioError(f"It sent no sound within {STATION_SECONDS} seconds.") from None
     return "it plays"

@@ -19,7 +19,9 @@ ASLEEP_SECONDS = 2.0
 """This much time with no audio played between two looks, and the program was suspended."""
 CUT_FADE_SECONDS, PAUSE_FADE_SECONDS = 0.15, 0.03
 JOIN_SECONDS = 0.06
-"""The least overlap of two tracks, which covers the time that the second takes to start."""
+"""The least overlap of two tracks."""
+START_SECONDS = 0.025
+"""The second takes about this long to sound, and the first must not fade before it does."""
 SLEEP_FADE_SECONDS = 20.0
 
 
@@ -142,8 +144,8 @@ class Deck:
             gain = min(TARGET_LUFS - self.loudness(hearing), MOST_GAIN_DB)
             if track.measurement:
                 gain = min(gain, CEILING_DB - track.measurement.peak)
-        end = self._end(track)
-        return Cue(track.path, track.recording, hearing.position, end, self._overlap(track), gain)
+        fade = self._overlap(track) - START_SECONDS
+        return Cue(track.path, track.recording, hearing.position, self._end(track), fade, gain)
 
     @staticmethod
     def _end(track: Track) -> float | None:

@@ -21,6 +21,7 @@ from rlradio.shelf.track import Track
 SESSION_GAP_SECONDS = 1800
 LONGEST_RUN = 5
 """Pieces of an untitled stream that run on before the other channels get their turn."""
+OVERSHOOT_SECONDS = 0.2
 LIVE_LAG_SECONDS = 6.0
 """How far behind a station to rejoin it."""
 
@@ -113,12 +114,12 @@ class Programme:
         overshoot = heard.position - track.seconds
         if after.runs_on and heard.run < LONGEST_RUN:
             hearing = self.hearing(after, "This station names no tracks, so it runs on.")
-        elif overshoot > 1 and not any(each.is_ready for each in self.offered()):
+        elif overshoot > OVERSHOOT_SECONDS and not any(each.is_ready for each in self.offered()):
             hearing = self.hearing(after, "Staying on this station until whole tracks are ready.")
         else:
             return None
         hearing.run = heard.run + 1
-        if overshoot > 0.2:
+        if overshoot > OVERSHOOT_SECONDS:
             hearing.play_to(min(overshoot, after.available), audible=not heard.muted)
         return hearing
 

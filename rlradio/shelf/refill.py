@@ -8,11 +8,11 @@ STAY_FOR = 2
 """Tracks between connecting and hanging up, since every connect wastes part of a song."""
 SPARE_TRACKS = 3
 """How many repeats and banned tracks a channel may hold before they count as stock."""
-SAVER_THIN, SAVER_ENOUGH = 8, 14
+SAVER_THIN, SAVER_ENOUGH = 10, 18
 """Tracks on the whole shelf, below which the saver stays long, and above which it rests."""
 SAVER_STAY_FOR, SAVER_LONG_STAY = 4, 10
-SAVER_UNWANTED = 0.3
-SAVER_RESERVE = 3
+SAVER_UNWANTED = 0.4
+SAVER_RESERVE = 4
 """Whole tracks that are kept for Next, while a song that ends goes on to one still arriving."""
 
 

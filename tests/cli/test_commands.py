@@ -11,7 +11,7 @@ from rlradio.cli.main import COMMANDS, main
 from tests.support.directory import DirectoryServer, record
 from tests.support.music import tone_folder
 from tests.support.program import attempt
-from tests.support.station import Station, Stream, tone_song
+from tests.support.station import Reply, Station, Stream, tone_song
 
 
 @pytest.fixture
@@ -154,6 +154,9 @@ def test_doctor_checks_each_part_and_names_the_remedy(run, sound):
         run(
             "channels", "add", "Good", station.serve("/a", Stream([tone_song(440, 30, "A - B")], 5))
         )
+        base = f"http://127.0.0.1:{station.port}"
+        listed = station.serve("/x.pls", Reply(f"[playlist]\nFile1={base}/gone\nFile2={base}/a\n"))
+        run("channels", "add", "Listed", listed)
         assert "Good" in run("doctor")
         run("channels", "add", "Bad", f"http://127.0.0.1:{station.port}/gone")
         done = attempt("doctor")

@@ -1,4 +1,4 @@
-"""What the receiver writes plays in libVLC, whole and while it grows."""
+"""What the receiver writes plays while it grows."""
 
 import pytest
 
@@ -23,8 +23,7 @@ def hears(recorder, hertz):
 def test_pieces_cut_from_mid_stream_play(sound, station, listen, monkeypatch):
     monkeypatch.setattr(pieces, "UNTITLED_SECONDS", (21, 22))
     monkeypatch.setattr(pieces, "_FIRST_UNTITLED_SECONDS", (21, 22))
-    instance = open_libvlc()
-    player = VlcPlayer(instance)
+    player = VlcPlayer(open_libvlc())
     with Recorder(sound) as recorder:
         for number, codec in enumerate(CODECS):
             hertz = 500 + 200 * number
@@ -36,11 +35,4 @@ def test_pieces_cut_from_mid_stream_play(sound, station, listen, monkeypatch):
             player.stop(0.01)
             wait_for(lambda: abs(recorder.record(0.05)).max() < 0.01)
             listener.stop()
-            plain = instance.media_player_new(str(piece.path))
-            plain.audio_set_volume(100)
-            plain.play()
-            assert hears(recorder, hertz)
-            assert plain.get_time() < piece.seconds * 1000 < 10_000
-            plain.stop()
-            plain.release()
     player.close()

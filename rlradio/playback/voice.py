@@ -86,7 +86,8 @@ class Voice:
         elif self._epoch is not None:
             began = time.monotonic()
             while (done := time.monotonic() - began) < fade:
-                self.player.audio_set_volume(round(volume * (1 - done / fade)))
+                # Volume is cubic, and even steps of amplitude are the least audible.
+                self.player.audio_set_volume(round(volume * (1 - done / fade) ** (1 / 3)))
                 if self.hurry.wait(FADE_STEP_SECONDS):
                     break
         self.samples.abandon()

@@ -9,6 +9,7 @@ from rlradio.audio.demo.instruments import RATE
 from rlradio.audio.demo.styles import STYLES
 from rlradio.files import replacing
 
+_PART = 8192
 _MOODS = ("Midnight", "Golden", "Restless", "Distant", "Winter", "Crooked", "Silver", "Early")
 _THINGS = ("Road", "River", "Lantern", "Harbour", "Garden", "Mirror", "Tower", "Train", "Sky")
 
@@ -16,8 +17,6 @@ _THINGS = ("Road", "River", "Lantern", "Harbour", "Garden", "Mirror", "Tower", "
 def record(genre: str, number: int, path: Path) -> None:
     compose, ensembles = STYLES[genre]
     samples = compose(Random(f"{genre} {number}")).mix()
-    frame = av.AudioFrame.from_ndarray(samples, format="fltp", layout="stereo")
-    frame.sample_rate = RATE
     with replacing(path) as scratch, av.open(str(scratch), "w", format="mp3") as output:
         output.metadata.update(
             artist=f"Demo {ensembles[number % len(ensembles)]}",
@@ -29,7 +28,13 @@ def record(genre: str, number: int, path: Path) -> None:
         stream = output.add_stream("libmp3lame", RATE, options={"compression_level": "9"})
         assert isinstance(stream, av.AudioStream)
         stream.bit_rate = 80_000
-        output.mux(stream.encode(frame) + stream.encode(None))
+        # In small parts: the encoder keeps a buffer of that size until the cycle collector runs.
+        for start in range(0, samples.shape[1], _PART):
+            part = samples[:, start : start + _PART].copy()
+            frame = av.AudioFrame.from_ndarray(part, format="fltp", layout="stereo")
+            frame.sample_rate, frame.pts = RATE, start
+            output.mux(stream.encode(frame))
+        output.mux(stream.encode(None))
 
 
 def _title(genre: str, number: int) -> str:

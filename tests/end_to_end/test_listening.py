@@ -154,7 +154,8 @@ def test_tracks_twelve_decibels_apart_play_equally_loud_and_join_without_a_hole(
         samples = np.concatenate([tone(0, 0.5), tone(hertz, 3, level=level), tone(0, 1)])
         write_wav(tmp_path / f"music/{number}.wav", samples)
     set_channels(Mine=[tmp_path / "music"])
-    with running("--no-gui"), Recorder(sound) as recorder:
+    # The recorder first: it waits out the new sink's idle start, which libVLC pads with silence.
+    with Recorder(sound) as recorder, running("--no-gui"):
         marks = []
         for title in "1234":
             wait_for(lambda wanted=title: status()["title"] == wanted)

@@ -62,7 +62,7 @@ class Lines:
         with suppress(OSError, ValueError, TypeError):
             stored = dict(json.loads(self._memory_file.read_bytes()))
             self._memories = {station: dict(memory) for station, memory in stored.items()}
-        self._talk: dict[str, bool] = {}
+        self.keeps_talk: dict[str, bool] = {}
         self._closed_bytes = 0
         self.by_channel: dict[str, list[Line]] = {}
         self.by_hand: Line | None = None
@@ -83,8 +83,8 @@ class Lines:
 
     def set_channels(self, channels: Collection[Channel], *, keep_talk: bool) -> None:
         talk = {channel.id: channel.talk or keep_talk for channel in channels}
-        old = {(line.station, self._talk[line.channel]): line for line in self.all()}
-        self._talk, self.by_channel = talk, {}
+        old = {(line.station, self.keeps_talk[line.channel]): line for line in self.all()}
+        self.keeps_talk, self.by_channel = talk, {}
         for channel in channels:
             lines = self.by_channel[channel.id] = []
             for station in channel.stations:
@@ -229,7 +229,7 @@ class Lines:
             self._folder,
             report,
             habits=line.memory.setdefault("habits", {}),
-            talk=self._talk.get(line.channel, False),
+            talk=self.keeps_talk.get(line.channel, False),
             uncut=line is self.by_hand,
         )
 

@@ -51,13 +51,11 @@ class Supply:
         self.is_sampling = False
         self._arriving: dict[str, Track] = {}
         self._sampled: dict[Track, int] = {}
-        self._keeps_talk: dict[str, bool] = {}
         self._memories: dict[int, dict[str, Any]] = {}
 
     def set_channels(
         self, channels: Collection[Channel], settings: Settings, place: Callable[[int], Any]
     ) -> None:
-        self._keeps_talk = {c.id: c.talk or not settings.skip_ads for c in channels}
         self.lines.set_channels(channels, keep_talk=not settings.skip_ads)
         self._memories |= {line.station.id: line.memory for line in self.lines.all()}
         present = {station.id: (c.id, station) for c in channels for station in c.stations}
@@ -272,7 +270,7 @@ class Supply:
             self._scheduler.work("disk", lambda: write_label(track), written)
 
     def _is_talk(self, track: Track, sound: Measurement) -> bool:
-        return sound.is_speech and not self._keeps_talk.get(track.channel)
+        return sound.is_speech and not self.lines.keeps_talk.get(track.channel)
 
     def _note_usual(self, track: Track, **figures: float) -> None:
         memory = self._memories.setdefault(track.station, {})

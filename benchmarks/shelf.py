@@ -15,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tests.support.simulation import BYTES_A_SECOND, World
+from tests.support.simulation import World
 
 NAMES = [f"c{number}" for number in range(9)]
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
@@ -60,7 +60,7 @@ def data_run(seed, *, saver, sessions, minutes):
             world.quit()
             world.clock.run(86_400 - spent)
         return (
-            world.received_bytes / (listened * BYTES_A_SECOND),
+            world.received_bytes / (listened * world.bytes_a_second),
             sum(found),
             len(found),
             skips / plays,

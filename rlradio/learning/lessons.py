@@ -9,14 +9,20 @@ from rlradio.model import Play
 class Lessons:
     def __init__(self, agent: Agent, session: str = "") -> None:
         self.agent, self.session = agent, session
+        self._sliders: Mapping[str, float] = {}
 
     def situate(self, session: str, sliders: Mapping[str, float]) -> None:
         """Bring the agent to where a choice is made."""
+        self._sliders = sliders
         if session == self.session:
             self.agent.set_sliders(sliders)
         else:
             self.session = session
             self.agent.begin_session(sliders)
+
+    def is_at(self, play: Play) -> bool:
+        """Whether the agent is still in the session, and on the sliders, of this play."""
+        return (self.session, self._sliders) == (play.session, play.sliders)
 
     def teach(self, play: Play) -> None:
         self.situate(play.session, play.sliders)

@@ -1,6 +1,7 @@
 """Keeps the agent equal to what the log teaches, and the log up to date."""
 
 import json
+import random
 import zlib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -43,11 +44,11 @@ class Memory:
         self._store, self._writer, self._scheduler = store, writer, scheduler
         self._notices, self._rules = notices, rules
         self._policy_sum = zlib.crc32(json.dumps(rules.policy).encode())
+        self._seeds = random.Random(rules.seed)
         self._wanted: tuple[str, str] | None = None
         self._pupil: _Pupil | None = None
         self._studying: _Pupil | None = None
-        self._stand_in = Lessons(make_agent("sliders"))
-        self._situated_on: Mapping[str, float] = {}
+        self._stand_in = Lessons(make_agent("sliders", self._seeds.getrandbits(32)))
         self.revision = 0
         self._held = {play.play_id: play for play in store.held.plays()}
         """Not yet in the database. They are copied to a file whenever a write has to wait."""
@@ -71,13 +72,11 @@ class Memory:
     def situate(self, session: str, sliders: Mapping[str, float]) -> Agent:
         """The agent, ready to choose."""
         self.lessons.situate(session, sliders)
-        self._situated_on = sliders
         return self.lessons.agent
 
     def learn(self, play: Play) -> None:
         """Quick. `commit` the play too, once the next track has started."""
         self.lessons.teach(play)
-        self._situated_on = play.sliders
 
     def commit(self, play: Play) -> None:
         pupil = self._pupil
@@ -87,10 +86,9 @@ class Memory:
             self._update_file()
         # A snapshot must be the log and nothing more, so none is taken just after a choice has
         # moved the agent on to other sliders or a new session.
-        if pupil and pupil.unsaved >= SNAPSHOT_EVERY and not self._writer.is_behind:
-            lessons = pupil.lessons
-            if (lessons.session, self._situated_on) == (play.session, play.sliders):
-                self._snapshot(pupil)
+        is_due = pupil and pupil.unsaved >= SNAPSHOT_EVERY and not self._writer.is_behind
+        if pupil and is_due and pupil.lessons.is_at(play):
+            self._snapshot(pupil)
 
     def retract(self, play: Play, end: EndReason) -> None:
         """Take a verdict back from the log, and so from the agent."""
@@ -137,9 +135,9 @@ class Memory:
         return self._store.held.keep(list(self._held.values()))
 
     def _make(self, agent: str) -> Agent:
-        rules = self._rules
+        rules, seed = self._rules, self._seeds.getrandbits(32)
         return make_agent(
-            agent, policy=rules.policy, explore=rules.explore, explore_all=rules.explore_all
+            agent, seed, policy=rules.policy, explore=rules.explore, explore_all=rules.explore_all
         )
 
     def _rebuild(self, agent: Agent) -> None:

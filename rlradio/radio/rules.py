@@ -20,3 +20,5 @@ class Rules:
     bans: bool = True
     seek: bool = True
     back: bool = True
+    seed: int | None = None
+    """Makes the agent's draws repeatable, for a simulation."""

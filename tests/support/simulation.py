@@ -19,7 +19,6 @@ from rlradio.sources.reception import Began, Condition, Ended, Health, Outcome, 
 from rlradio.store import Store
 from tests.support.fake_player import FakePlayer
 
-BYTES_A_SECOND = 16_000
 CONNECT_SECONDS, BURST_SECONDS, CUT_SECONDS = 0.5, 4.0, 8.0
 
 
@@ -104,7 +103,7 @@ class Broadcaster:
 class Arriving(Recording):
     """Grows with the clock, and holds no audio."""
 
-    size = property(lambda self: round(self.seconds * BYTES_A_SECOND), lambda *_: None)
+    size = property(lambda self: round(self.seconds * self.bytes_a_second), lambda *_: None)
     seconds = property(lambda self: self.extent(), lambda *_: None)
 
 
@@ -119,7 +118,7 @@ class Tuner:
     @property
     def received_bytes(self):
         streaming = 0 if self._since is None else self._world.clock.time - self._since
-        return self._bytes + round(streaming * BYTES_A_SECOND)
+        return self._bytes + round(streaming * self._world.bytes_a_second)
 
     def close(self):
         self._hang_up()
@@ -156,6 +155,7 @@ class Tuner:
         recording.runs_on = bool(follows) and not piece.title
         recording.path = self._folder / f"{recording.id}.mp3"
         recording.extent = lambda: clock.time - start
+        recording.bytes_a_second = self._world.bytes_a_second
         self._folder.mkdir(parents=True, exist_ok=True)
         recording.path.touch()
         self._world.pieces[recording.path] = piece
@@ -180,8 +180,9 @@ class Tuner:
 class World:
     """`channels` gives each channel's stations: how many, or a list of their programmes."""
 
-    def __init__(self, home, channels, *, seed=0, agent="adaptive", **rules):
+    def __init__(self, home, channels, *, seed=0, agent="adaptive", kbits=128, **rules):
         self.paths, self.clock = Paths.under(home), Clock()
+        self.bytes_a_second, self._seeds = kbits * 125, random.Random(f"launches {seed}")
         self.rules = Rules(agent=agent, **rules)
         self.on_air, self.pieces, self.open, self.closed_bytes = {}, {}, [], 0
         self._channels, phase = [], random.Random(seed)
@@ -215,7 +216,7 @@ class World:
             self.store,
             self.player,
             self.clock,
-            rules=self.rules,
+            rules=replace(self.rules, seed=self._seeds.getrandbits(32)),
             sources=replace(real, connect=lambda *a, **k: Tuner(self, *a, **k), measure=measure),
             on_change=lambda: None,
         )

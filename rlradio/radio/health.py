@@ -37,8 +37,12 @@ def _status(channel: Channel, ready: int, supply: Supply, capped: bool) -> Chann
         health = "Connecting…"
     elif ready:
         health = "Stocked" if lines else "Ready"
+    elif lines and capped:
+        health = "Today's data is used up"
+    elif lines and all(line.need > supply.free_bytes for line in lines):
+        health = "No room on the shelf. Settings can make it larger."
     elif lines:
-        health = "Today's data is used up" if capped else "Waiting for its turn to connect"
+        health = "Waiting for its turn to connect"
     else:
         health = "Reading the folder…"
     dead = [line.trouble and line.trouble.condition is Condition.DEAD for line in lines]

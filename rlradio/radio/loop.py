@@ -63,7 +63,7 @@ class Loop:
             player,
             scheduler,
             settings=lambda: self.setup.settings,
-            usual_loudness=self.supply.usual_loudness,
+            usual_loudness=self.supply.notes.usual_loudness,
             on_end=self._ended,
             on_output=self._output_changed,
             on_sleep=self._hold,
@@ -73,7 +73,7 @@ class Loop:
 
     def start(self, *, ask_for_sliders: bool = False) -> None:
         self._started, self._asks_each_session = True, ask_for_sliders
-        self.stocking.refill(None)
+        self.stocking.refill(None, paused=self.paused)
         self._settle()
 
     def close(self) -> None:
@@ -83,6 +83,7 @@ class Loop:
         self.deck.set_sleep(None)
         self.setup.save()
         self.supply.lines.close()
+        self.supply.notes.save()
         self.stocking.save()
         self.memory.close()
 
@@ -266,7 +267,7 @@ class Loop:
                     self._switched = False
                     self.stocking.note_wishes(self.programme.wishes())
                     self.stocking.save_places()
-                self.stocking.refill(self.deck.track)
+                self.stocking.refill(self.deck.track, paused=self.paused)
         finally:
             self._settling = False
             self._look_again()
@@ -286,8 +287,12 @@ class Loop:
             self._untune()
             tuned = None
         if self.paused:
+            if tuned and self.programme.is_stale:  # Nobody is coming back soon to what it sends.
+                self.supply.lines.hang_up(tuned)
             return
         if tuned:
+            if not tuned.receiver:
+                self.supply.lines.tune(tuned.station, tuned.channel)
             live = self.supply.live
             on_it = hearing and hearing.by_hand and hearing.track.station_name == tuned.station.name
             if live and not on_it and live[0].available > 1:
@@ -310,10 +315,11 @@ class Loop:
     def _look_again(self) -> None:
         """Most changes announce themselves. This is for audio arriving, and for time passing."""
         hearing, lines = self.deck.hearing, self.supply.lines
+        is_tuned = lines.by_hand and lines.by_hand.receiver
         eager = not self.paused and (hearing is None or hearing.stopgap or bool(self.supply.live))
         if eager and any(t.recording or t.in_folder for t in (*self.shelf, *self.supply.live)):
             seconds = 0.1
-        elif self._awaits_output or lines.by_hand or self.supply.is_sampling:
+        elif self._awaits_output or is_tuned or self.supply.is_sampling:
             seconds = 1.0
         else:
             seconds = 10.0 if self.deck.sounding or eager or lines.any_open else 60.0

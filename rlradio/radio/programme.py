@@ -54,8 +54,12 @@ class Programme:
         self.end_stale_session()
         self._sounded_at = self._scheduler.now()
 
+    @property
+    def is_stale(self) -> bool:
+        return self._scheduler.now() - self._sounded_at > SESSION_GAP_SECONDS
+
     def end_stale_session(self) -> None:
-        if self._scheduler.now() - self._sounded_at > SESSION_GAP_SECONDS:
+        if self.is_stale:
             self.session = ""
 
     def begin_session(self) -> None:
@@ -175,7 +179,7 @@ class Programme:
             listener=self._setup.listener.id,
             channel=channel.name if channel else track.channel,
             phase=self._rules.phase,
-            usual_seconds=self._supply.usual_seconds(track),
+            usual_seconds=self._supply.notes.usual_seconds(track),
         )
         self._memory.learn(play)
         if play.reward is not None:

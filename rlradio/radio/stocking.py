@@ -61,7 +61,7 @@ class Stocking:
             for channel, share in sliders.items()
         }
 
-    def refill(self, playing: Track | None) -> None:
+    def refill(self, playing: Track | None, *, paused: bool) -> None:
         sliders = self._setup.sliders
         wanted = {
             c: sliders.get(c, 0.02) * (LEAST_TILT + self._tilt.get(c, 1))
@@ -77,6 +77,7 @@ class Stocking:
             self._setup.settings,
             saver=self.saving_data,
             offline=self.capped or not self.may_connect,
+            paused=paused,
             playing=playing,
         )
         if self._scheduler.monotonic() - self._saved_at > SAVE_EVERY_SECONDS:
@@ -87,7 +88,7 @@ class Stocking:
         self.save_places()
         if self.bytes_today != self._saved_bytes:
             self._save_usage()
-            self._supply.lines.save()
+            self._supply.notes.save()
 
     def save_places(self) -> None:
         for feed, waiting in self._supply.windows().items():

@@ -1,24 +1,24 @@
 """The connections to stations: which are open, and how each station has been doing."""
 
-import json
 from bisect import insort
 from collections.abc import Callable, Collection, Mapping
-from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
-from rlradio.files import replacing
 from rlradio.model import Channel, Station
 from rlradio.scheduler import Scheduler
 from rlradio.shelf import refill
-from rlradio.shelf.refill import Stock
-from rlradio.sources.reception import Began, Condition, Ended, Health, Receiver
+from rlradio.shelf.notes import StationNotes
+from rlradio.shelf.refill import Allowance, Stock
+from rlradio.sources.reception import Began, Condition, Ended, Health, Receiver, Recording
 
 FORGIVE_SECONDS = 600
 """After this long a station that failed is tried again, even if another is working."""
 BARREN_SECONDS, REST_SECONDS = 1800, 3600
-"""A station that sends this much with no new track in it is left alone for this long."""
+"""A station that sends this much with no new track in it is left alone for this long, and until
+the radio is playing."""
+TRACK_BYTES = 8_000_000
+"""The least room to keep for the track that a station is sending."""
 
 Connect = Callable[..., Receiver]
 """Takes what `StreamReceiver` takes."""
@@ -38,14 +38,26 @@ class Line:
     rests_until: float = float("-inf")
     delivered: int = 0
     barren_seconds: float = 0.0
+    is_barren: bool = False
+    """It was given a rest, and has not been tried since."""
     at_boundary: bool = False
     """A track has just ended, so hanging up now wastes nothing."""
-    memory: dict[str, Any] = field(default_factory=dict)
-    """What is kept about it across restarts."""
+    arriving: Recording | None = None
+    largest: float = 0.0
+    """The bytes of its largest recent piece."""
 
     @property
     def works(self) -> bool:
         return self.receiver is not None and self.trouble is None
+
+    @property
+    def arrived(self) -> int:
+        return self.arriving.size if self.arriving else 0
+
+    @property
+    def need(self) -> float:
+        """The room to keep for it on the shelf."""
+        return max(TRACK_BYTES, 1.5 * self.largest, 1.5 * self.arrived)
 
 
 class Lines:
@@ -54,14 +66,11 @@ class Lines:
         scheduler: Scheduler,
         connect: Connect,
         folder: Path,
+        notes: StationNotes,
         on_event: Callable[[Line, Began | Ended | None], None],
     ) -> None:
         self._scheduler, self._connect, self._on_event = scheduler, connect, on_event
-        self._folder, self._memory_file = folder, folder.with_name("stations.json")
-        self._memories: dict[str, dict[str, Any]] = {}
-        with suppress(OSError, ValueError, TypeError):
-            stored = dict(json.loads(self._memory_file.read_bytes()))
-            self._memories = {station: dict(memory) for station, memory in stored.items()}
+        self._folder, self._notes = folder, notes
         self.keeps_talk: dict[str, bool] = {}
         self._closed_bytes = 0
         self.by_channel: dict[str, list[Line]] = {}
@@ -91,7 +100,7 @@ class Lines:
                 if (station, talk[channel.id]) in old:
                     lines.append(old.pop((station, talk[channel.id])))
                 elif not station.is_folder:
-                    lines.append(self._line(channel.id, station))
+                    lines.append(Line(channel.id, station))
         for line in old.values():
             self.hang_up(line)
 
@@ -107,27 +116,37 @@ class Lines:
             self._open(self.by_hand)
 
     def balance(
-        self,
-        stocks: Mapping[str, Stock],
-        *,
-        most: int,
-        room: int,
-        saver: bool,
-        playing: Line | None,
+        self, stocks: Mapping[str, Stock], allowed: Allowance, playing: Line | None
     ) -> None:
-        """Open and close stations by the rules of `refill`. At most `most` stay open, and
-        the disk has `room` for so many."""
-        total = sum(stock.level for stock in stocks.values())
-        most -= self.by_hand is not None
-        room = min(room, most)
+        """Open and close stations by the rules of `refill`."""
+        most = max(allowed.streams - (self.by_hand is not None), 0)
+        self._close_unwanted(stocks, allowed, playing)
+        self._close_overflowing(allowed, playing)
+        self._open_wanted(stocks, allowed, most)
+        surplus = sorted(self._open_lines(), key=lambda line: (line is not playing, not line.works))
+        for line in surplus[most:]:
+            self.hang_up(line)
 
-        def stock(channel: str) -> Stock:
-            working = sum(line.works for line in self.by_channel[channel])
-            return replace(stocks[channel], streams=working)
+    def hang_up(self, line: Line) -> None:
+        if line.receiver:
+            line.receiver.close()
+            self._closed_bytes += line.receiver.received_bytes
+            line.largest = max(line.largest, line.arrived)
+            line.receiver, line.receiving, line.arriving = None, False, None
+            line.changed_at = self._scheduler.monotonic()
 
+    def close(self) -> None:
+        self.tune(None)
+        for line in self.all():
+            self.hang_up(line)
+
+    def _close_unwanted(
+        self, stocks: Mapping[str, Stock], allowed: Allowance, playing: Line | None
+    ) -> None:
+        total, saver, busy = allowed.total, allowed.saver, self._open_lines()
         idle = [c for c in stocks if not any(e.receiver or e.trouble for e in self.by_channel[c])]
         rival = max((stocks[channel].demand for channel in idle), default=0)
-        for line in self._open_lines():
+        for line in busy:
             if line is playing:
                 continue
             if line.barren_seconds > BARREN_SECONDS:
@@ -135,62 +154,47 @@ class Lines:
             elif line.channel not in stocks:
                 self.hang_up(line)
             elif line.trouble:
-                if not refill.wants_stream(stock(line.channel), total, saver=saver):
+                if not refill.wants_stream(self._counted(stocks[line.channel]), total, saver=saver):
                     self.hang_up(line)
             elif line.at_boundary and (
-                len(self._open_lines()) > room
+                not allowed.has_room([each.need for each in busy if each.works])
                 or refill.may_hang_up(
-                    stock(line.channel), total, line.delivered, rival, saver=saver
+                    self._counted(stocks[line.channel]), total, line.delivered, rival, saver=saver
                 )
             ):
                 self.hang_up(line)
             line.at_boundary = False
 
-        hopeful, busy = [stock(channel) for channel in stocks], self._open_lines()
+    def _close_overflowing(self, allowed: Allowance, playing: Line | None) -> None:
+        """What is arriving never pushes out what is whole. The least is wasted first."""
+        sending = [line for line in self._open_lines() if line.arriving]
+        for line in sorted(sending, key=lambda line: line.arrived):
+            sizes = [each.arrived for each in sending if each.arriving]
+            if line is not playing and not allowed.has_room(sizes):
+                self.hang_up(line)
+
+    def _open_wanted(self, stocks: Mapping[str, Stock], allowed: Allowance, most: int) -> None:
+        hopeful, busy = list(map(self._counted, stocks.values())), self._open_lines()
         # A station that is failing gives its place to one that is not.
         failing = [line for line in busy if line.trouble]
         hopeful.sort(key=lambda each: each.urgency)
-        while hopeful and (len(busy) < room or (failing and len(busy) == room)):
+        while hopeful and (len(busy) < most or (failing and len(busy) == most)):
             needy = hopeful.pop()
-            if not refill.wants_stream(needy, total, saver=saver):
+            if not refill.wants_stream(needy, allowed.total, saver=allowed.saver):
                 continue
-            best = self._best_closed(needy.channel, busy)
-            if best is None or (len(busy) == room and self._is_suspect(best)):
+            best = self._best_closed(needy.channel, busy, allowed)
+            if best is None or (len(busy) == most and self._is_suspect(best)):
                 continue
-            if len(busy) == room:
+            if len(busy) == most:
                 busy.remove(given_up := failing.pop())
                 self.hang_up(given_up)
             self._open(best)
             busy.append(best)
-            insort(hopeful, stock(needy.channel), key=lambda each: each.urgency)
-        surplus = sorted(self._open_lines(), key=lambda line: (line is not playing, not line.works))
-        for line in surplus[max(most, 0) :]:
-            self.hang_up(line)
+            insort(hopeful, self._counted(needy), key=lambda each: each.urgency)
 
-    def hang_up(self, line: Line) -> None:
-        if line.receiver:
-            line.receiver.close()
-            self._closed_bytes += line.receiver.received_bytes
-            line.receiver, line.receiving = None, False
-            line.changed_at = self._scheduler.monotonic()
-
-    def save(self) -> None:
-        copied = {
-            station: memory | {"habits": dict(memory.get("habits", {}))}
-            for station, memory in self._memories.items()
-            if memory
-        }
-        with suppress(OSError), replacing(self._memory_file) as scratch:
-            scratch.write_text(json.dumps(copied))
-
-    def close(self) -> None:
-        self.tune(None)
-        for line in self.all():
-            self.hang_up(line)
-        self.save()
-
-    def _line(self, channel: str, station: Station) -> Line:
-        return Line(channel, station, memory=self._memories.setdefault(str(station.id), {}))
+    def _counted(self, stock: Stock) -> Stock:
+        """With its connections as they are now."""
+        return replace(stock, streams=sum(line.works for line in self.by_channel[stock.channel]))
 
     def _open_lines(self) -> list[Line]:
         return [line for line in self.all() if line.receiver]
@@ -203,15 +207,18 @@ class Lines:
         recently = self._scheduler.monotonic() - line.changed_at < FORGIVE_SECONDS
         return line.trouble is not None and recently
 
-    def _best_closed(self, channel: str, busy: list[Line]) -> Line | None:
+    def _best_closed(self, channel: str, busy: list[Line], allowed: Allowance) -> Line | None:
         """The station left alone the longest. One that failed comes last."""
         lines, now = self.by_channel[channel], self._scheduler.monotonic()
+        needs = [line.need for line in busy if line.works]
         busy = [*busy, *filter(None, [self.by_hand])]
         has_one = any(line.works for line in lines)
         closed = [
             line
             for line in lines
             if line.rests_until <= now
+            and not (allowed.paused and line.is_barren)
+            and allowed.has_room([line.need, *needs])
             and not (has_one and self._is_suspect(line))
             and not any(self._same_station(line, other) for other in busy)
         ]
@@ -223,23 +230,28 @@ class Lines:
 
         if not self._is_suspect(line):
             line.trouble = None
-        line.delivered, line.at_boundary = 0, False
+        line.delivered, line.at_boundary, line.is_barren = 0, False, False
         line.receiver = receiver = self._connect(
             line.station,
             self._folder,
             report,
-            habits=line.memory.setdefault("habits", {}),
+            habits=self._notes.habits(line.station.id),
             talk=self.keeps_talk.get(line.channel, False),
             uncut=line is self.by_hand,
         )
 
     def _rest(self, line: Line) -> None:
         self.hang_up(line)
-        line.barren_seconds, line.rests_until = 0, line.changed_at + REST_SECONDS
+        line.barren_seconds, line.is_barren = 0, True
+        line.rests_until = line.changed_at + REST_SECONDS
         line.trouble = Health(Condition.RETRYING, "It has sent no new music for half an hour.")
 
     def _heard(self, line: Line, receiver: Receiver, event: Began | Ended | Health) -> None:
         if not isinstance(event, Health):
+            if receiver is line.receiver:
+                line.arriving = event.recording if isinstance(event, Began) else None
+                if isinstance(event, Ended):
+                    line.largest = max(0.8 * line.largest, event.recording.size)
             self._on_event(line, event)
         elif receiver is line.receiver:
             line.receiving = event.condition is Condition.RECEIVING

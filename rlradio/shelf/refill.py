@@ -1,5 +1,6 @@
 """When to connect and when to hang up. Pure rules: docs/shelf.md explains them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 MAX_STREAMS = 24
@@ -38,6 +39,24 @@ class Stock:
     @property
     def urgency(self) -> float:
         return self.demand / (0.5 + self.level + 2 * self.streams)
+
+
+@dataclass(frozen=True, slots=True)
+class Allowance:
+    """What the connections may use."""
+
+    streams: int
+    free: int
+    """Bytes of the shelf that are not taken by tracks worth keeping."""
+    total: int
+    """The levels of all the channels together."""
+    saver: bool
+    paused: bool
+
+    def has_room(self, sizes: Sequence[float]) -> bool:
+        """A listener with nothing to hear gets one stream, however small the shelf."""
+        starved = not (self.total or self.paused)
+        return sum(sizes) <= self.free or (starved and len(sizes) <= 1)
 
 
 def wants_stream(stock: Stock, total: int, *, saver: bool) -> bool:

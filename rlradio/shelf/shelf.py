@@ -3,7 +3,7 @@
 import json
 import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
@@ -44,6 +44,18 @@ class Shelf:
     @property
     def size(self) -> int:
         return sum(each.recording.size if each.recording else each.size for each in self)
+
+    def kept_size(self, channels: Container[str]) -> int:
+        """The bytes that an arriving track may not push out."""
+        return sum(
+            track.size
+            for track in self
+            if not (track.recording or track.in_folder)
+            and (
+                track in self.in_use
+                or (track.is_whole and track.reached is None and track.channel in channels)
+            )
+        )
 
     def load(self) -> None:
         """Take up the labelled tracks, and clear away what a crash left unfinished."""
@@ -92,9 +104,16 @@ class Shelf:
                 self.discard(track)
 
     def tidy(
-        self, now: float, *, most_bytes: int, patience: int, is_fresh: Callable[[Track], bool]
+        self,
+        now: float,
+        *,
+        most_bytes: int,
+        patience: int,
+        is_fresh: Callable[[Track], bool],
+        channels: Container[str],
     ) -> None:
-        """Evict what is stale, or was passed over `patience` times; then make the rest fit."""
+        """Evict what is stale, or was passed over `patience` times; then make the rest fit,
+        keeping the tracks of `channels` to the last."""
         settled = [each for each in self if not each.recording and each not in self.in_use]
         heard = sorted((t for t in settled if t.reached is not None), key=lambda t: -t.played_at)
         for track in heard[HEARD_KEPT:]:
@@ -115,8 +134,14 @@ class Shelf:
         # Every channel's deepest track goes before any channel's second deepest.
         deepest = [(depth, t) for tracks in stock.values() for depth, t in enumerate(tracks)]
         deepest.sort(key=lambda pair: -pair[0])
-        excess = self.size - most_bytes
-        for track in (*reversed(heard[:HEARD_KEPT]), *spare, *(t for _, t in deepest)):
+        spare += [track for _, track in deepest if track.channel not in channels]
+        self._evict([*reversed(heard[:HEARD_KEPT]), *spare], self.size - most_bytes)
+        # What is arriving pushes none of these out, or the shelf could be refilled for ever.
+        kept = [track for _, track in deepest if track.channel in channels]
+        self._evict(kept, self.kept_size(channels) - most_bytes)
+
+    def _evict(self, tracks: list[Track], excess: int) -> None:
+        for track in tracks:
             if excess > 0 and not track.in_folder:
                 excess -= track.size
                 self.discard(track)

@@ -12,15 +12,13 @@ from rlradio.scheduler import Scheduler
 from rlradio.settings import Settings
 from rlradio.shelf.folder_feed import RETRY_SECONDS, WINDOW, FolderFeed
 from rlradio.shelf.lines import Line, Lines
-from rlradio.shelf.refill import MAX_STREAMS, SAVER_RESERVE, SAVER_STREAMS, Stock
+from rlradio.shelf.notes import StationNotes
+from rlradio.shelf.refill import MAX_STREAMS, SAVER_RESERVE, SAVER_STREAMS, Allowance, Stock
 from rlradio.shelf.shelf import Shelf, write_label
 from rlradio.shelf.sources import Sources
 from rlradio.shelf.track import Track
 from rlradio.sources.reception import Began, Ended, Outcome
 
-USUAL_SECONDS = 240.0
-USUAL_LOUDNESS = -14.0
-TRACK_BYTES = 8_000_000
 PATIENCE, SAVER_PATIENCE = 8, 20
 """How often a track may be passed over for a newer one of its channel."""
 SAMPLE_AT = (3, 20)
@@ -44,20 +42,20 @@ class Supply:
     ) -> None:
         self.shelf, self._scheduler, self._sources = shelf, scheduler, sources
         self._taboo, self._on_change = taboo, on_change
-        self.lines = Lines(scheduler, sources.connect, shelf.folder, self._received)
+        self.notes = StationNotes(shelf.folder.with_name("stations.json"))
+        self.lines = Lines(scheduler, sources.connect, shelf.folder, self.notes, self._received)
         self.feeds: dict[int, FolderFeed] = {}
         self.live: list[Track] = []
         """What the station tuned by hand has sent and is yet to be played."""
         self.is_sampling = False
+        self.free_bytes = 0
         self._arriving: dict[str, Track] = {}
         self._sampled: dict[Track, int] = {}
-        self._memories: dict[int, dict[str, Any]] = {}
 
     def set_channels(
         self, channels: Collection[Channel], settings: Settings, place: Callable[[int], Any]
     ) -> None:
         self.lines.set_channels(channels, keep_talk=not settings.skip_ads)
-        self._memories |= {line.station.id: line.memory for line in self.lines.all()}
         present = {station.id: (c.id, station) for c in channels for station in c.stations}
         self.feeds = {id_: feed for id_, feed in self.feeds.items() if id_ in present}
         for id_, (channel, station) in present.items():
@@ -76,6 +74,7 @@ class Supply:
         *,
         saver: bool,
         offline: bool,
+        paused: bool,
         playing: Track | None,
     ) -> None:
         """Bring the connections and the folders' windows into line with what is wanted."""
@@ -87,16 +86,20 @@ class Supply:
             most_bytes=most_bytes,
             patience=SAVER_PATIENCE if saver else PATIENCE,
             is_fresh=self._is_fresh,
+            channels=demand,
         )
         stocks = self._stocks(demand)
-        most = 0 if offline else SAVER_STREAMS if saver else MAX_STREAMS
-        # A stream needs room for the track that it is sending, or it would push out what is here.
-        waiting = sum(t.size for t in self.shelf if t.is_ready and t.channel in demand)
-        room = (most_bytes - waiting) // TRACK_BYTES
-        most_new = min(most, room if waiting else max(room, 1))
+        self.free_bytes = most_bytes - self.shelf.kept_size(demand)
+        allowed = Allowance(
+            streams=0 if offline else SAVER_STREAMS if saver else MAX_STREAMS,
+            free=self.free_bytes,
+            total=sum(stock.level for stock in stocks.values()),
+            saver=saver,
+            paused=paused,
+        )
         live_on = playing.station if playing and playing.recording else None
         line = next((line for line in self.lines.all() if line.station.id == live_on), None)
-        self.lines.balance(stocks, most=most, room=most_new, saver=saver, playing=line)
+        self.lines.balance(stocks, allowed, line)
         for feed, tracks in self.windows().items():
             if feed.channel in demand:
                 self._feed(feed, tracks)
@@ -114,14 +117,6 @@ class Supply:
             if track.reached is None and (feed := self.feeds.get(track.station)):
                 waiting[feed].append(track)
         return waiting
-
-    def usual_seconds(self, track: Track) -> float:
-        """The length to assume for a track whose end has not arrived."""
-        usual = self._memories.get(track.station, {}).get("seconds", USUAL_SECONDS)
-        return float(max(usual, 1.1 * track.available))
-
-    def usual_loudness(self, track: Track) -> float:
-        return float(self._memories.get(track.station, {}).get("loudness", USUAL_LOUDNESS))
 
     def _is_fresh(self, track: Track) -> bool:
         return not (self._taboo.is_banned(track) or self._taboo.is_recent(track))
@@ -243,7 +238,7 @@ class Supply:
                 track.not_music = True
             else:
                 track.measurement, track.sounds_spoken = sound, False
-                self._note_usual(track, seconds=sound.seconds, loudness=sound.loudness)
+                self.notes.note_whole(track, sound.seconds, sound.loudness)
                 self.keep(track)
             if line and (track.not_music or not self._is_new(track)):
                 line.barren_seconds += track.seconds
@@ -272,11 +267,6 @@ class Supply:
     def _is_talk(self, track: Track, sound: Measurement) -> bool:
         return sound.is_speech and not self.lines.keeps_talk.get(track.channel)
 
-    def _note_usual(self, track: Track, **figures: float) -> None:
-        memory = self._memories.setdefault(track.station, {})
-        for name, figure in figures.items():
-            memory[name] = 0.7 * memory.get(name, figure) + 0.3 * figure
-
     def _sample_arriving(self) -> None:
         """These are what Next will play, so learn how loud they are and whether they are talk."""
         for track in self._arriving.values():
@@ -289,9 +279,7 @@ class Supply:
     def _sample_heard(self, track: Track, stage: int, sound: Measurement | RadioError) -> None:
         if isinstance(sound, RadioError) or sound.loudness is None or not track.recording:
             return
-        memory = self._memories.setdefault(track.station, {})
-        if "seconds" not in memory:  # No whole track yet; a quiet intro must not be boosted much.
-            memory["loudness"] = max(sound.loudness, sound.peak - 15, -26)
+        self.notes.note_opening(track, sound.loudness, sound.peak)
         if stage == len(SAMPLE_AT) and track in self.shelf:
             track.sounds_spoken = self._is_talk(track, sound)
         self._on_change(track)

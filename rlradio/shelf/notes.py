@@ -1,0 +1,53 @@
+"""What is remembered about each station across restarts."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from rlradio.files import replacing
+from rlradio.shelf.track import Track
+
+USUAL_SECONDS = 240.0
+USUAL_LOUDNESS = -14.0
+
+
+class StationNotes:
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        self._notes: dict[int, dict[str, Any]] = {}
+        with suppress(OSError, ValueError, TypeError):
+            stored = dict(json.loads(file.read_bytes()))
+            self._notes = {int(station): dict(notes) for station, notes in stored.items()}
+
+    def habits(self, station: int) -> dict[str, Any]:
+        """Its receiver keeps what it learns in here."""
+        habits: dict[str, Any] = self._notes.setdefault(station, {}).setdefault("habits", {})
+        return habits
+
+    def usual_seconds(self, track: Track) -> float:
+        """The length to assume for a track whose end has not arrived."""
+        usual = self._notes.get(track.station, {}).get("seconds", USUAL_SECONDS)
+        return float(max(usual, 1.1 * track.available))
+
+    def usual_loudness(self, track: Track) -> float:
+        return float(self._notes.get(track.station, {}).get("loudness", USUAL_LOUDNESS))
+
+    def note_whole(self, track: Track, seconds: float, loudness: float) -> None:
+        notes = self._notes.setdefault(track.station, {})
+        for name, figure in (("seconds", seconds), ("loudness", loudness)):
+            notes[name] = 0.7 * notes.get(name, figure) + 0.3 * figure
+
+    def note_opening(self, track: Track, loudness: float, peak: float) -> None:
+        """Stands in until a whole track has come. A quiet intro must not be boosted much."""
+        notes = self._notes.setdefault(track.station, {})
+        if "seconds" not in notes:
+            notes["loudness"] = max(loudness, peak - 15, -26)
+
+    def save(self) -> None:
+        copied = {
+            station: notes | {"habits": dict(notes.get("habits", {}))}
+            for station, notes in self._notes.items()
+        }
+        with suppress(OSError), replacing(self._file) as scratch:
+            scratch.write_text(json.dumps(copied))

@@ -15,8 +15,9 @@ from rlradio.sources.reception import Began, Condition, Ended, Health, Receiver,
 FORGIVE_SECONDS = 600
 """After this long a station that failed is tried again, even if another is working."""
 BARREN_SECONDS, REST_SECONDS = 1800, 3600
-"""A station that sends this much with no new track in it is left alone for this long, and until
-the radio is playing."""
+"""A station that sends this much of talk and repeats is left alone for this long."""
+FRUITLESS_SECONDS = 3600
+"""One that sends this much with no new track, whatever the cause, is closed during a pause."""
 TRACK_BYTES = 8_000_000
 """The least room to keep for the track that a station is sending."""
 
@@ -38,8 +39,7 @@ class Line:
     rests_until: float = float("-inf")
     delivered: int = 0
     barren_seconds: float = 0.0
-    is_barren: bool = False
-    """It was given a rest, and has not been tried since."""
+    fruitless_seconds: float = 0.0
     at_boundary: bool = False
     """A track has just ended, so hanging up now wastes nothing."""
     arriving: Recording | None = None
@@ -49,6 +49,10 @@ class Line:
     @property
     def works(self) -> bool:
         return self.receiver is not None and self.trouble is None
+
+    @property
+    def is_fruitless(self) -> bool:
+        return self.fruitless_seconds > FRUITLESS_SECONDS
 
     @property
     def arrived(self) -> int:
@@ -151,7 +155,7 @@ class Lines:
                 continue
             if line.barren_seconds > BARREN_SECONDS:
                 self._rest(line)
-            elif line.channel not in stocks:
+            elif line.channel not in stocks or (allowed.paused and line.is_fruitless):
                 self.hang_up(line)
             elif line.trouble:
                 if not refill.wants_stream(self._counted(stocks[line.channel]), total, saver=saver):
@@ -217,7 +221,7 @@ class Lines:
             line
             for line in lines
             if line.rests_until <= now
-            and not (allowed.paused and line.is_barren)
+            and not (allowed.paused and line.is_fruitless)
             and allowed.has_room([line.need, *needs])
             and not (has_one and self._is_suspect(line))
             and not any(self._same_station(line, other) for other in busy)
@@ -230,7 +234,7 @@ class Lines:
 
         if not self._is_suspect(line):
             line.trouble = None
-        line.delivered, line.at_boundary, line.is_barren = 0, False, False
+        line.delivered, line.at_boundary = 0, False
         line.receiver = receiver = self._connect(
             line.station,
             self._folder,
@@ -242,8 +246,7 @@ class Lines:
 
     def _rest(self, line: Line) -> None:
         self.hang_up(line)
-        line.barren_seconds, line.is_barren = 0, True
-        line.rests_until = line.changed_at + REST_SECONDS
+        line.barren_seconds, line.rests_until = 0, line.changed_at + REST_SECONDS
         line.trouble = Health(Condition.RETRYING, "It has sent no new music for half an hour.")
 
     def _heard(self, line: Line, receiver: Receiver, event: Began | Ended | Health) -> None:

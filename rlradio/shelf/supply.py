@@ -204,6 +204,7 @@ class Supply:
         track.has_end = recording.outcome is Outcome.WHOLE
         track.not_music = recording.outcome is Outcome.JUNK
         line.barren_seconds += track.seconds if track.not_music else 0
+        line.fruitless_seconds += 0 if track.is_whole else track.seconds
         if track not in self.shelf:
             if track not in self.live and track not in self.shelf.in_use:
                 self.shelf.discard(track)
@@ -242,8 +243,9 @@ class Supply:
                 self.keep(track)
             if line and (track.not_music or not self._is_new(track)):
                 line.barren_seconds += track.seconds
+                line.fruitless_seconds += track.seconds
             elif line:
-                line.barren_seconds = 0
+                line.barren_seconds = line.fruitless_seconds = 0
             self._on_change(track)
 
         self._scheduler.work("measure", job, measured)

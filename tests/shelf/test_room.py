@@ -23,7 +23,7 @@ def channels(count, stations=1, longer=1):
 
 def assert_it_comes_to_rest(world):
     world.radio.pause()
-    world.clock.run(4 * HOUR)
+    world.clock.run(8 * HOUR)
     received = world.received_bytes
     world.clock.run(4 * HOUR)
     assert world.received_bytes == received
@@ -69,10 +69,26 @@ def test_a_station_with_no_music_is_tried_again_only_while_someone_listens(make_
     news = world.on_air["http://news.invalid/0"]
     world.launch()
     assert_it_comes_to_rest(world)
-    assert news.connections == 1
+    tries = news.connections
     world.radio.resume()
     world.clock.run(5)
-    assert news.connections == 2
+    assert news.connections == tries + 1
+
+
+def test_a_station_that_always_breaks_off_mid_song_is_left_during_a_pause(make_world):
+    world = make_world({"shaky": 1})
+    world.launch()
+
+    def break_off():
+        for tuner in world.open:
+            tuner.fail()
+        world.clock.later(80, break_off)
+
+    break_off()
+    assert_it_comes_to_rest(world)
+    world.radio.resume()
+    world.clock.run(5)
+    assert world.open
 
 
 def test_tracks_larger_than_the_shelf_play_live_and_are_not_fetched_in_vain(make_world):

@@ -177,11 +177,7 @@ class Loop:
             self.setup.taboo.note(hearing.track.key, self.scheduler.now())
         elif unpause:
             self.paused = False
-        self.shelf.in_use = {
-            each.track for each in (hearing, self.skipped and self.skipped[0]) if each
-        }
-        if last and last.track not in self.shelf:
-            self.shelf.discard(last.track)
+        self.shelf.use({each.track for each in (hearing, self.skipped and self.skipped[0]) if each})
         if play:
             self.memory.commit(play)
         if last or hearing:

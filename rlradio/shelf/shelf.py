@@ -91,6 +91,13 @@ class Shelf:
         if not track.in_folder:
             _delete(_label(track))
 
+    def use(self, tracks: set[Track]) -> None:
+        """Keep these from now on. One that was kept only for being in use goes."""
+        released, self.in_use = self.in_use - tracks, tracks
+        for track in released:
+            if track not in self:
+                self.discard(track)
+
     def discard(self, track: Track) -> None:
         self._tracks.pop(track.id, None)
         if not track.in_folder:

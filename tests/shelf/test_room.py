@@ -111,3 +111,14 @@ def test_a_station_tuned_by_hand_is_left_during_a_long_pause_and_found_again(sto
     assert stocked.status.state is State.PLAYING
     assert stocked.status.playing.by_hand
     assert stocked.radio.deck.track.recording
+
+
+def test_a_skipped_track_of_a_removed_channel_leaves_no_file(make_world):
+    world = make_world(channels(3))
+    world.launch()
+    skipped = world.radio.deck.track
+    world.skip_after(5)
+    world.store.channels.remove([skipped.channel])
+    world.radio.reload()
+    world.skip_after(5)
+    assert not skipped.path.exists()

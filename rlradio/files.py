@@ -1,18 +1,10 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Writing files whole or not at all."""
 
 import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-
-
-def decode_text(data: bytes) -> str:
-    """Bytes of unknown encoding as text, without a byte order mark. Never raises."""
-    import chardet  # Slow to import, and most launches never need it.
-
-    encoding = chardet.detect(data)["encoding"] or "utf-8"
-    return data.decode(encoding, errors="replace").removeprefix("\ufeff")
 
 
 @contextmanager

@@ -68,6 +68,10 @@ def open_text(file: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper:
     return io.TextIOWrapper(file, encoding, errors="replace", newline="")
 
 
+def text_of(data: bytes) -> str:
+    return open_text(io.BytesIO(data)).read().removeprefix("\ufeff")
+
+
 def split_rows(
     lines: Iterable[str], separator: str, first_line: int = 1
 ) -> Iterator[tuple[int, list[str]]]:

@@ -17,6 +17,8 @@ PENTATONIC = (0, 3, 5, 7, 10)
 
 _RING = 2.5
 """Seconds for which the last chord sounds."""
+_FAR_WALL = 311
+"""Samples by which the echo is later in one ear, which makes the room wide."""
 
 
 class Score:
@@ -136,20 +138,29 @@ class Score:
         self.play(instrument, self.end, pitches, 1.5 / self._beat, gain)
 
     def mix(self) -> Samples:
-        """Two channels, in a room, at a common level."""
-        length = self._mix.shape[1]
-        size = 1 << 20  # Above the longest piece and its echo.
+        """Two channels, in a room, at a common level. In place, since memory is short."""
+        self._sounds.clear()
+        mix, wet = self._mix, self._echo()
+        mix[0] += wet
+        mix[1, _FAR_WALL:] += wet[:-_FAR_WALL]
+        mix[:, -RATE:] *= np.linspace(1, 0, RATE, dtype=np.float32)
+        mix *= 0.17 / np.sqrt(np.vdot(mix, mix) / mix.size)
+        np.tanh(mix, out=mix)
+        mix *= 0.8
+        return mix
+
+    def _echo(self) -> Samples:
         time = np.arange(int(self._room * RATE)) / RATE
         noise = np.random.default_rng(0).standard_normal(len(time) + 3)
         echo = np.convolve(noise, np.ones(4), "valid") * np.exp(-6 * time / self._room)
         echo *= (time > 0.02) * 0.12 * self._room**0.7 / np.sqrt(np.square(echo).sum())
-        dry = np.fft.rfft(self._mix.sum(axis=0), size, norm="ortho")
+        size = 1 << (len(echo) + RATE).bit_length()
         room = np.fft.rfft(echo.astype(np.float32), size, norm="ortho") * size**0.5
-        wet = np.fft.irfft(dry * room, norm="ortho").astype(np.float32)
-        # The far wall is heard later in one ear, which makes the room wide.
-        mix = self._mix + np.stack([wet[:length], np.roll(wet, 311)[:length]])
-        mix[:, -RATE:] *= np.linspace(1, 0, RATE, dtype=np.float32)
-        return np.asarray(0.8 * np.tanh(mix * (0.17 / mix.std())), np.float32)
+        wet, step = np.zeros_like(self._mix[0]), size - len(echo)
+        for start in range(0, len(wet), step):
+            dry = np.fft.rfft(self._mix[:, start : start + step].sum(axis=0), size, norm="ortho")
+            wet[start : start + size] += np.fft.irfft(dry * room, norm="ortho")[: len(wet) - start]
+        return wet
 
     def _figure(self, rhythms: Sequence[Sequence[float]]) -> list[tuple[float, int]]:
         direction, figure = self.random.choice((-1, 1)), []

@@ -1,11 +1,13 @@
 """From the text that stations send to an artist and a title, an ad marker, or nothing."""
 
+import codecs
 import html
 import io
 import re
 from contextlib import suppress
 
-from rlradio.files import decode_text
+import chardetng_py
+
 from rlradio.model import fold
 from rlradio.sources.stream.events import Kind, Label
 
@@ -78,11 +80,14 @@ def text_label(text: str) -> Label:
 
 
 def title_text(data: bytes, encoding: str | None) -> str:
-    # Nearly every title is UTF-8, and guessing costs a slow import.
     with suppress(UnicodeError, LookupError):
-        text = data.decode(encoding, "replace") if encoding else data.decode()
-        return text.encode(errors="replace").decode()
-    return decode_text(data)
+        if encoding:
+            return data.decode(encoding, "replace").encode(errors="replace").decode()
+        # Servers cut a long title short, even in the middle of a letter.
+        if not (text := codecs.getincrementaldecoder("utf-8")().decode(data)).isascii():
+            return text
+    # Firefox's detector is made for a few words, and is a seventh of chardet's size in memory.
+    return data.decode(chardetng_py.detect(data, allow_utf8=True), "replace")
 
 
 def _clean(text: str) -> str:

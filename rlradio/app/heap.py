@@ -1,6 +1,7 @@
 """Makes glibc give freed memory back. Left alone, it keeps each thread's peak for good."""
 
 import ctypes
+import linecache
 import sys
 
 _M_ARENA_MAX = -8
@@ -15,5 +16,6 @@ def share_one_heap() -> None:
 
 
 def release_freed() -> None:
+    linecache.clearcache()  # Qt's bindings read the source of each module imported: 5 MB in all.
     if _glibc:
         _glibc.malloc_trim(0)

@@ -112,6 +112,7 @@ class Cutter:
             self.flush()
             self._check_silence()
             self._check_length()
+            self.tape.wind(self._undecided_since())
 
     def flush(self) -> None:
         """Write what has come, but for what may well be an ad or a jingle."""
@@ -142,6 +143,12 @@ class Cutter:
         if self._piece and self._piece.spool:
             self._piece.spool.end(Outcome.BROKEN)
         self._piece = None
+
+    def _undecided_since(self) -> float:
+        if (piece := self._piece) is None:
+            return self._resume_at
+        unwritten = self.tape.now if piece.began else piece.start
+        return min([unwritten, *(mark.at for mark in self._marks.pending)])
 
     def _open(self) -> None:
         """Begin where there was no piece: on connecting, or after dead air or a new format."""

@@ -4,7 +4,9 @@ from bisect import bisect_left, bisect_right
 
 from rlradio.sources.stream.events import Format, Frame
 
-KEPT_SECONDS = 80.0
+MOST_SECONDS = 80.0
+CONTEXT_SECONDS = 24.0
+"""How far before a title the cutter may listen."""
 
 
 class Tape:
@@ -26,9 +28,11 @@ class Tape:
         self._frames.append(frame)
         self._starts.append(self.now)
         self.now += frame.samples / frame.format.rate
-        if self.now - self._starts[0] > KEPT_SECONDS + 5:
-            old = bisect_left(self._starts, self.now - KEPT_SECONDS)
-            del self._frames[:old], self._starts[:old]
+
+    def wind(self, undecided: float) -> None:
+        """Forget what cannot bear on a cut at `undecided` or later: each minute costs 1.4 MB."""
+        old = bisect_left(self._starts, max(undecided - CONTEXT_SECONDS, self.now - MOST_SECONDS))
+        del self._frames[:old], self._starts[:old]
 
     def between(self, start: float, end: float) -> list[Frame]:
         """The frames that start from `start` and before `end`."""

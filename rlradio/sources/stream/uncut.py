@@ -54,6 +54,7 @@ class Uncut:
         self._flushed_at = self.tape.now
         if self._spool and self.tape.now - self._start >= PLAYABLE_SECONDS:
             self._spool.write_to(self.tape.now)
+            self.tape.wind(self.tape.now)
 
     def finish(self, *, cleanly: bool) -> None:
         try:

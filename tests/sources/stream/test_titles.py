@@ -13,7 +13,7 @@ TITLES = [
     (b"StreamTitle='Se\xf1or - Ni\xf1o';", "Señor", "Niño"),
     (b"StreamTitle='Vela - D\xe9j\xe0';", "Vela", "Déjà"),
     (b"StreamTitle='Vela - Don\x92t Go';", "Vela", "Don’t Go"),
-    ("StreamTitle='雨の音 - ひかり';".encode("shift_jis"), "雨の音", "ひかり"),
+    ("StreamTitle='東京 - 夜の音楽';".encode("shift_jis"), "東京", "夜の音楽"),
     ("StreamTitle='Луна - Реками".encode()[:-1] + b"';", "Луна", "Рекам"),
     (b"StreamTitle='O'Dell - It's Late';", "O'Dell", "It's Late"),
     (b"StreamTitle='A - Rockin';n';Rollin'';StreamUrl='http://x/a';", "A", "Rockin';n';Rollin'"),

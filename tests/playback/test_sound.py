@@ -44,6 +44,13 @@ def test_every_codec_starts_and_ends_where_it_is_told(tmp_path, suffix):
     assert max(abs(samples[0]), abs(samples[-1])) < 0.002
 
 
+def test_he_aac_plays_at_twice_the_rate_and_in_twice_the_channels_that_it_states(tmp_path):
+    (tmp_path / "x.aac").write_bytes(encode(tone(500, 4), "he-aac"))
+    samples, rate = rendered(Cue(tmp_path / "x.aac", start=1, end=3))
+    assert (rate, len(samples)) == (RATE, 2 * 2 * RATE)
+    assert pitch(samples[::2]) == pytest.approx(500, abs=1)
+
+
 def test_a_change_of_sample_rate_within_a_file_keeps_the_pitch(tmp_path):
     parts = [encode(tone(500, 2, rate=rate), rate=rate) for rate in (44_100, 32_000)]
     (tmp_path / "x.mp3").write_bytes(b"".join(parts))
@@ -59,11 +66,11 @@ def test_what_is_not_audio_fails(player, tmp_path, content):
     assert player.progress().position == 0
 
 
-@pytest.mark.parametrize("codec", ["mp3", "aac", "vorbis", "opus", "flac"])
+@pytest.mark.parametrize("codec", ["mp3", "aac", "he-aac", "vorbis", "opus", "flac"])
 def test_a_growing_file_plays_starves_goes_on_and_can_be_left(player, sound, tmp_path, codec):
     noise = np.random.default_rng(0).normal(0, 0.02, 6 * RATE)
     audio = encode(np.concatenate([tone(500, 3), tone(900, 3)]) + noise, codec)
-    recording = Recording(tmp_path / f"x.{codec if codec in ('mp3', 'aac') else 'ogg'}")
+    recording = Recording(tmp_path / "arriving")
 
     def arrive(part):
         with recording.grown:

@@ -13,6 +13,7 @@ CODECS = {
     # name: encoder, container, content type
     "mp3": ("libmp3lame", "mp3", "audio/mpeg"),
     "aac": ("aac", "adts", "audio/aac"),
+    "he-aac": ("aac", "adts", "audio/aacp"),
     "vorbis": ("libvorbis", "ogg", "application/ogg"),
     "opus": ("libopus", "ogg", "application/ogg"),
     "flac": ("flac", "ogg", "application/ogg"),
@@ -41,6 +42,8 @@ def encode(samples, codec="mp3", *, rate=RATE, kbps=64, artist="", title=""):
     """Float samples, mono or shaped (2, n), as bare MP3 or ADTS frames or as one Ogg link."""
     encoder, container, _ = CODECS[codec]
     samples = np.atleast_2d(samples).astype("f4")
+    if codec == "he-aac":
+        return _with_sbr(encode(samples[:, ::2], "aac", rate=rate // 2, kbps=kbps))
     options = {
         "mp3": ["-write_xing", "0", "-id3v2_version", "0", "-compression_level", "9"],
         "aac": ["-aac_coder", "fast"],
@@ -55,6 +58,23 @@ def encode(samples, codec="mp3", *, rate=RATE, kbps=64, artist="", title=""):
     return subprocess.run(
         command, input=samples.T.tobytes(), capture_output=True, check=True
     ).stdout
+
+
+def _with_sbr(adts):
+    """FFmpeg encodes no HE-AAC. An empty SBR element in each frame makes a decoder take it for
+    that: twice the rate that the headers state, and stereo where they state mono."""
+    frames, at = [], 0
+    while at < len(adts):
+        header = int.from_bytes(adts[at : at + 7])
+        size = header >> 13 & 0x1FFF
+        bits = "".join(f"{byte:08b}" for byte in adts[at + 7 : at + size])
+        # A fill element of one byte, of type SBR, goes in before the frame's end mark.
+        bits = bits.rstrip("0").removesuffix("111") + "110" + "0001" + "11010000" + "111"
+        length = -(-len(bits) // 8)
+        header += (7 + length - size) << 13
+        frames.append(header.to_bytes(7) + int(bits.ljust(8 * length, "0"), 2).to_bytes(length))
+        at += size
+    return b"".join(frames)
 
 
 def song(samples, title=None, codec="mp3", *, rate=RATE, kbps=64):

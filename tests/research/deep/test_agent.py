@@ -10,11 +10,15 @@ from rlradio.errors import RadioError
 from rlradio.learning import Candidate, make_agent
 from rlradio.model import Mark, MarkKind
 from rlradio.paths import Paths
+from rlradio.remote.client import ask
 from rlradio.research.deep.agent import DeepAgent
 from rlradio.research.deep.model import load_model, save_model
 from rlradio.research.deep.mssd import FEATURES
 from tests.support.deep import liked, make_tracks
+from tests.support.music import tone_folder
+from tests.support.program import exported_log, heard_for, running, set_channels, status
 from tests.support.simulation import Piece
+from tests.support.sound import Recorder
 
 SLIDERS = {"rock": 0.75, "jazz": 0.25, "metal": 0.0}
 NEW = make_tracks(30, seed=5)
@@ -132,3 +136,25 @@ def test_the_radio_plays_and_logs_with_it(model, path, make_world):
     for play in plays:
         assert play.probability == play.alternatives[play.chosen].probability
         assert sum(each.probability for each in play.alternatives) == pytest.approx(1)
+
+
+def test_the_real_program_sounds_the_tracks_that_a_trained_model_picks(
+    model, path, sound, tmp_path
+):
+    save_model(model, path)
+    set_channels(Mine=[tone_folder(tmp_path / "mine", 20, seconds=20)])
+    with Recorder(sound) as recorder, running("--no-gui", "--agent", "deep"):
+        for _ in range(9):
+            heard_for(0.6)
+            ask("next")
+        heard_for(0.3)
+        assert recorder.record(0.2).std() > 0.01
+        assert status()["messages"] == []
+    rows = exported_log()
+    assert {row["agent"] for row in rows} == {"deep"}
+    # Without the model, a folder's three candidates would be equally likely.
+    assert any(
+        abs(float(row["probability"]) * count - 1) > 0.001
+        for row in rows[6:]
+        if (count := len(json.loads(row["alternatives"]))) > 1
+    )

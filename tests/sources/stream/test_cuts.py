@@ -26,14 +26,14 @@ def titled(audio, seconds, *titles):
     ]
 
 
-@pytest.mark.parametrize("codec", ["mp3", "aac"])
+@pytest.mark.parametrize("codec", ["mp3", "aac", "he-aac"])
 @pytest.mark.parametrize("lag", [-10, -4, 0, 3, 10])
 def test_the_cut_moves_to_the_gap(hear, codec, lag):
     heard = hear(Stream(songs(4, codec), title_lag=lag, metaint=8000))
     assert heard.titles == ["1", "2", "3"]
     assert [pitches(track) for track in heard.tracks[:2]] == [(500, 500), (600, 600)]
     assert all(lead_in(track) < 0.07 for track in heard.tracks[:2])
-    assert {track.path.suffix for track in heard.tracks} == {f".{codec}"}
+    assert {track.path.suffix for track in heard.tracks} == {f".{codec[-3:]}"}
 
 
 def test_the_first_piece_is_played_but_is_no_track(hear):

@@ -219,16 +219,18 @@ def test_a_server_that_ends_every_song_in_full_flow_still_gives_tracks(hear):
 
 
 def test_a_close_after_a_sleep_is_not_taken_for_a_break(station, listen, monkeypatch):
-    slept = []
+    slept, woken = [], threading.Event()
     clock = SimpleNamespace(time=lambda: time.time() + sum(slept), monotonic=time.monotonic)
     monkeypatch.setattr(receiver, "time", clock)
 
     def sleeps(request):
         Stream([track(0), track(1, gap=0)], then="close")(request)
-        wait_for(lambda: listener.begun)
-        slept.append(3600)
+        woken.wait(60)
 
     listener = listen(station.serve("/", sleeps, Stream([track(2), track(3), track(4)])))
+    listener.until(lambda it: it.begun)
+    slept.append(3600)
+    woken.set()
     assert listener.until(lambda it: it.tracks).titles[0] == "3"
 
 

@@ -169,7 +169,7 @@ class Programme:
     def conclude(self, hearing: Hearing, end: EndReason) -> Play | None:
         """Learn from a play. The caller commits the row once the next track has started."""
         track = hearing.track
-        track.reached = hearing.position
+        track.reached, track.played_at = hearing.position, self._scheduler.now()
         self._setup.taboo.note(track.key, self._scheduler.now())
         if not track.channel:  # A preview from the directory belongs to no channel.
             return None

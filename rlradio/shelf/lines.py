@@ -83,6 +83,9 @@ class Lines:
     def all(self) -> list[Line]:
         return [line for lines in self.by_channel.values() for line in lines]
 
+    def sending(self, recording: Recording | None) -> Line | None:
+        return next((line for line in self.all() if recording and line.arriving is recording), None)
+
     @property
     def any_open(self) -> bool:
         return bool(self._open_lines())
@@ -131,6 +134,16 @@ class Lines:
         for line in surplus[most:]:
             self.hang_up(line)
 
+    def rival(self, stocks: Mapping[str, Stock]) -> float:
+        """The highest demand among the channels that are well and have no connection."""
+        idle = [c for c in stocks if not any(e.receiver or e.trouble for e in self.by_channel[c])]
+        return max((stocks[channel].demand for channel in idle), default=0)
+
+    def leave(self, line: Line, seconds: float) -> None:
+        """Hang up, and stay away for so long."""
+        self.hang_up(line)
+        line.rests_until = line.changed_at + seconds
+
     def hang_up(self, line: Line) -> None:
         if line.receiver:
             line.receiver.close()
@@ -148,8 +161,7 @@ class Lines:
         self, stocks: Mapping[str, Stock], allowed: Allowance, playing: Line | None
     ) -> None:
         total, saver, busy = allowed.total, allowed.saver, self._open_lines()
-        idle = [c for c in stocks if not any(e.receiver or e.trouble for e in self.by_channel[c])]
-        rival = max((stocks[channel].demand for channel in idle), default=0)
+        rival = self.rival(stocks)
         for line in busy:
             if line is playing:
                 continue
@@ -245,8 +257,8 @@ class Lines:
         )
 
     def _rest(self, line: Line) -> None:
-        self.hang_up(line)
-        line.barren_seconds, line.rests_until = 0, line.changed_at + REST_SECONDS
+        self.leave(line, REST_SECONDS)
+        line.barren_seconds = 0
         line.trouble = Health(Condition.RETRYING, "It has sent no new music for half an hour.")
 
     def _heard(self, line: Line, receiver: Receiver, event: Began | Ended | Health) -> None:

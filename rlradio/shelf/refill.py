@@ -15,6 +15,8 @@ SAVER_STAY_FOR, SAVER_LONG_STAY = 4, 10
 SAVER_UNWANTED = 0.4
 SAVER_RESERVE = 4
 """Whole tracks that are kept for Next, while a song that ends goes on to one still arriving."""
+BACK_SECONDS = 15
+"""For how long the saver goes on receiving a song that was skipped, in case of Back."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +70,12 @@ def wants_stream(stock: Stock, total: int, *, saver: bool) -> bool:
     # A station sends 15 songs an hour and a listener uses 21, so a favourite needs several.
     keeps_up = stock.demand <= 0.35 * stock.streams
     return not keeps_up and stock.level + stock.streams <= stock.depth // 2
+
+
+def may_abandon(arrived: float, usual: float, since_skip: float) -> bool:
+    """Whether the saver should leave a song that was skipped while it arrived. Early in the song,
+    the next whole one will begin sooner on some other station."""
+    return since_skip > BACK_SECONDS and arrived < usual / 2
 
 
 def may_hang_up(stock: Stock, total: int, delivered: int, rival: float, *, saver: bool) -> bool:

@@ -13,7 +13,14 @@ from rlradio.settings import Settings
 from rlradio.shelf.folder_feed import RETRY_SECONDS, WINDOW, FolderFeed
 from rlradio.shelf.lines import Line, Lines
 from rlradio.shelf.notes import StationNotes
-from rlradio.shelf.refill import MAX_STREAMS, SAVER_RESERVE, SAVER_STREAMS, Allowance, Stock
+from rlradio.shelf.refill import (
+    MAX_STREAMS,
+    SAVER_RESERVE,
+    SAVER_STREAMS,
+    Allowance,
+    Stock,
+    may_abandon,
+)
 from rlradio.shelf.shelf import Shelf, write_label
 from rlradio.shelf.sources import Sources
 from rlradio.shelf.track import Track
@@ -97,9 +104,11 @@ class Supply:
             saver=saver,
             paused=paused,
         )
-        live_on = playing.station if playing and playing.recording else None
-        line = next((line for line in self.lines.all() if line.station.id == live_on), None)
-        self.lines.balance(stocks, allowed, line)
+        if saver and self.lines.rival(stocks):
+            self._abandon_skipped(playing)
+        self.lines.balance(
+            stocks, allowed, self.lines.sending(playing.recording) if playing else None
+        )
         for feed, tracks in self.windows().items():
             if feed.channel in demand:
                 self._feed(feed, tracks)
@@ -117,6 +126,17 @@ class Supply:
             if track.reached is None and (feed := self.feeds.get(track.station)):
                 waiting[feed].append(track)
         return waiting
+
+    def _abandon_skipped(self, playing: Track | None) -> None:
+        for track in self._arriving.values():
+            if track.reached is None or track is playing or not track.has_start:
+                continue
+            usual, since = self.notes.usual_seconds(track), self._scheduler.now() - track.played_at
+            if may_abandon(track.available, usual, since) and (
+                line := self.lines.sending(track.recording)
+            ):
+                self.lines.leave(line, usual - track.available)
+                self.shelf.discard(track)
 
     def _is_fresh(self, track: Track) -> bool:
         return not (self._taboo.is_banned(track) or self._taboo.is_recent(track))

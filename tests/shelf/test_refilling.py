@@ -3,6 +3,8 @@
 import itertools
 import shutil
 
+import pytest
+
 from rlradio.radio.status import State
 from rlradio.shelf.refill import MAX_STREAMS
 from tests.support.simulation import Piece
@@ -168,3 +170,24 @@ def test_the_data_saver_moves_on_from_channels_that_are_skipped(make_world):
     while world.clock.time < 2 * 3600:
         world.skip_after(100)
     assert len({play.channel for play in world.log}) >= 4
+
+
+@pytest.mark.parametrize(("channels", "leaves"), [(3, True), (2, False)])
+def test_the_data_saver_leaves_a_skipped_song_if_another_station_is_free(
+    make_world, channels, leaves
+):
+    def songs(name):
+        return (Piece(name, f"Song {number}") for number in itertools.count())
+
+    world = make_world({name: [songs(name)] for name in "abc"[:channels]})
+    world.launch(data_saver="on")
+    world.clock.run(600, until=lambda: world.radio.deck.track.has_start)
+    skipped = world.radio.deck.track
+    world.skip_after(5)
+    world.clock.run(12)
+    assert skipped.recording and world.status.can_go_back
+    world.clock.run(15)
+    assert (skipped.recording is None) == leaves
+    assert world.status.can_go_back != leaves
+    assert len(world.open) == 2
+    assert (skipped.channel in {tuner.on_air.sent[0].artist for tuner in world.open}) != leaves

@@ -156,7 +156,7 @@ class Score:
         echo *= (time > 0.02) * 0.12 * self._room**0.7 / np.sqrt(np.square(echo).sum())
         size = 1 << (len(echo) + RATE).bit_length()
         room = np.fft.rfft(echo.astype(np.float32), size, norm="ortho") * size**0.5
-        wet, step = np.zeros_like(self._mix[0]), size - len(echo)
+        wet, step = np.zeros(self._mix.shape[1], np.float32), size - len(echo)
         for start in range(0, len(wet), step):
             dry = np.fft.rfft(self._mix[:, start : start + step].sum(axis=0), size, norm="ortho")
             wet[start : start + size] += np.fft.irfft(dry * room, norm="ortho")[: len(wet) - start]

@@ -1,6 +1,5 @@
 """The `rlradio` command. Only the module of the command given is imported, to start quickly."""
 
-import argparse
 import sys
 from importlib import import_module
 from itertools import pairwise
@@ -8,6 +7,10 @@ from itertools import pairwise
 from rlradio import __version__
 from rlradio.cli.text import say
 from rlradio.errors import RadioError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import argparse
 
 # Name: the module in rlradio.cli.commands that configures it, and what it does.
 COMMANDS = {
@@ -38,8 +41,10 @@ COMMANDS = {
 }
 
 
-def build_parser(wanted: list[str]) -> argparse.ArgumentParser:
+def build_parser(wanted: list[str]) -> "argparse.ArgumentParser":
     """The parser of the `wanted` commands; with none, one that only lists them all."""
+    import argparse
+
     parser = argparse.ArgumentParser(
         prog="rlradio",
         description="A radio with a Next button, which learns from your skips what to play. "
@@ -68,20 +73,15 @@ def build_parser(wanted: list[str]) -> argparse.ArgumentParser:
     return parser
 
 
-def play(args: argparse.Namespace) -> None:
+def play(args: "argparse.Namespace") -> None:
     from rlradio.cli.play import run
 
     run(args)
 
 
 def main(argv: list[str] | None = None) -> int:
-    argv = sys.argv[1:] if argv is None else argv
-    named = [
-        word for before, word in pairwise(["", *argv]) if word in COMMANDS and before != "--agent"
-    ]
-    args = build_parser(named[:1]).parse_args(argv)
     try:
-        return args.run(args) or 0
+        return _run(sys.argv[1:] if argv is None else argv)
     except RadioError as error:
         say(f"rlradio: {error}", error=True)
     except BrokenPipeError:
@@ -92,3 +92,16 @@ def main(argv: list[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     return 1
+
+
+def _run(argv: list[str]) -> int:
+    named = [
+        word for before, word in pairwise(["", *argv]) if word in COMMANDS and before != "--agent"
+    ]
+    if named and len(argv) == 1 and COMMANDS[argv[0]][0] == "control":
+        from rlradio.remote.client import ask
+
+        ask(argv[0])  # There is nothing to parse, and a parser would delay Next by a fifth.
+        return 0
+    args = build_parser(named[:1]).parse_args(argv)
+    return args.run(args) or 0

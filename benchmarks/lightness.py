@@ -3,11 +3,13 @@
     python -m benchmarks.lightness MUSIC_FOLDER [--minutes 30]
 
 Nine stations send that music as four-minute MP3s at their real pace. The shelf is stocked first, a
-third of the tracks are skipped, and the window is open. The same run is the real-time soak.
+third of the tracks are skipped, and the window is open. The same run is the real-time soak. Memory
+is also taken on a first run, when all nine stations are open, and in the demo.
 """
 
 import argparse
 import random
+import re
 import subprocess
 import sys
 import time
@@ -22,7 +24,7 @@ from rlradio.remote.client import ask
 from tests.support.icecast import Icecast
 from tests.support.program import running, set_channels, status
 from tests.support.sound import RATE, Recorder
-from tests.support.station import Station, Stream, song
+from tests.support.station import Reply, Station, Stream, song
 from tests.support.waiting import wait_for
 
 RLRADIO = Path(sys.executable).with_name("rlradio")
@@ -78,6 +80,36 @@ def cpu_seconds(process):
     return sum(process.cpu_times()[:2])
 
 
+def memory(process):
+    state = Path(f"/proc/{process.pid}/status").read_text()
+    now, peak = (int(re.search(rf"{name}:\s*(\d+)", state)[1]) for name in ("VmRSS", "VmHWM"))
+    return f"{now * 1024 / 1e6:.0f} MB resident (peak {peak * 1024 / 1e6:.0f})"
+
+
+def first_run(music, names):
+    """Each station is reached through a playlist, and sends its titles in Latin-1."""
+    with fresh_home(), Station() as station:
+        channels = {}
+        for number, name in enumerate(names):
+            songs = [
+                replace(each, title=f"StreamTitle='Renée {each.title}';".encode("latin-1"))
+                for each in programme(music, name)
+            ]
+            url = station.serve(f"/{name}", Stream(songs, speed=1, start=25 * number))
+            channels[name] = [station.serve(f"/{name}.m3u", Reply(url))]
+        set_channels(**channels)
+        with running() as process:
+            for minute in (2, 4, 6, 8):
+                time.sleep(120)
+                print(f"First run, minute {minute}: {memory(process)}", flush=True)
+        with running("--demo") as process:
+            for _ in range(10):
+                time.sleep(3)
+                ask("next")
+            time.sleep(5)
+            print(f"Demo: {memory(process)}", flush=True)
+
+
 def listen(radio, peer, home, minutes):
     """Both play at once, so that both meet the same machine."""
     draw, playing, skip_at = random.Random(0), None, None
@@ -95,7 +127,7 @@ def listen(radio, peer, home, minutes):
                 ask("next")
         disk = sum(file.stat().st_size for file in home.rglob("*") if file.is_file())
         print(
-            f"  minute {part * minutes / 6:4.1f}: {radio.memory_info().rss / 1e6:.0f} MB resident, "
+            f"  minute {part * minutes / 6:4.1f}: {memory(radio)}, "
             f"{radio.num_threads()} threads, {radio.num_fds()} descriptors, "
             f"{disk / 1e6:.0f} MB on disk",
             flush=True,
@@ -103,7 +135,7 @@ def listen(radio, peer, home, minutes):
     spent = time.monotonic() - began
     ours, theirs = (cpu_seconds(radio) - ours) / spent, (cpu_seconds(peer) - theirs) / spent
     print(f"CPU playing: {ours:.2%} of a core, mpv {theirs:.2%}: {ours / theirs:.2f} times")
-    print(f"mpv: {peer.memory_info().rss / 1e6:.0f} MB resident")
+    print(f"mpv: {memory(peer)}")
 
 
 def main(folder, minutes):
@@ -159,6 +191,7 @@ def main(folder, minutes):
             for words in (["status"], ["--help"], ["next"]):
                 taken = command_time(RLRADIO, *words)
                 print(f"{words[0]:7} {1000 * taken:.0f} ms, {taken / bare:.1f} times bare Python")
+        first_run(music, names)
 
 
 if __name__ == "__main__":

@@ -263,10 +263,10 @@ class Lines:
 
     def _heard(self, line: Line, receiver: Receiver, event: Began | Ended | Health) -> None:
         if not isinstance(event, Health):
-            if receiver is line.receiver:
-                line.arriving = event.recording if isinstance(event, Began) else None
-                if isinstance(event, Ended):
-                    line.largest = max(0.8 * line.largest, event.recording.size)
+            if isinstance(event, Began) and receiver is line.receiver:
+                line.arriving = event.recording
+            elif event.recording is line.arriving:
+                line.largest, line.arriving = max(0.8 * line.largest, line.arrived), None
             self._on_event(line, event)
         elif receiver is line.receiver:
             line.receiving = event.condition is Condition.RECEIVING

@@ -106,9 +106,8 @@ class Supply:
         )
         if saver and self.lines.rival(stocks):
             self._abandon_skipped(playing)
-        self.lines.balance(
-            stocks, allowed, self.lines.sending(playing.recording) if playing else None
-        )
+        live_on = self.lines.sending(playing.recording) if playing else None
+        self.lines.balance(stocks, allowed, live_on)
         for feed, tracks in self.windows().items():
             if feed.channel in demand:
                 self._feed(feed, tracks)

@@ -86,6 +86,17 @@ def test_a_dead_station_never_stops_the_others(make_world):
     assert "refused" in channels["dead"].health
 
 
+def test_the_shelf_keeps_within_its_size_without_downloading_in_circles(make_world):
+    world = make_world({f"c{number}": 1 for number in range(6)})
+    world.launch(shelf_mb=50)
+    world.radio.pause()
+    world.clock.run(3 * 3600)
+    received = world.received_bytes
+    world.clock.run(3 * 3600)
+    assert world.received_bytes - received < 10**6
+    assert sum(file.stat().st_size for file in world.paths.shelf.iterdir()) < 50.1e6
+
+
 def test_old_tracks_expire(stocked):
     stocked.quit()
     stocked.clock.run(15 * 86_400)
@@ -153,6 +164,15 @@ def test_a_station_of_long_works_is_not_taken_for_one_without_music(make_world):
     world.clock.run(3 * 3600)
     assert sum(play.listened_s for play in world.log) > 2.5 * 3600
     assert world.on_air["http://opera.invalid/0"].connections == 1
+
+
+def test_twenty_channels_on_a_small_shelf_stop_downloading_when_paused(make_world):
+    world = make_world({f"c{number}": 1 for number in range(20)})
+    world.launch(shelf_mb=50)
+    world.radio.pause()
+    world.clock.run(5 * 3600)
+    assert world.received_bytes < 100e6
+    assert sum(ready(world).values()) >= 8
 
 
 def test_a_clock_that_was_wrong_for_a_while_loses_no_track(stocked):

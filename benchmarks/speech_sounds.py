@@ -14,6 +14,7 @@ import av
 import numpy as np
 from scipy import ndimage, signal
 
+from rlradio.audio.container import open_container
 from rlradio.audio.demo import instruments
 from rlradio.audio.demo.instruments import RATE
 from rlradio.audio.demo.score import MAJOR, MINOR
@@ -39,7 +40,7 @@ def load(path, seconds=100):
     """The start of a file, without the silence at its ends."""
     form = {".g722": "g722", ".gsm": "gsm"}.get(Path(path).suffix)
     resampler, parts, length = av.AudioResampler("flt", "mono", RATE, RATE, threads=1), [], 0
-    with av.open(str(path), format=form, metadata_errors="ignore") as container:
+    with open_container(str(path), format=form) as container:
         for frame in container.decode(audio=0):
             frame.pts = None
             parts += resampler.resample(frame)

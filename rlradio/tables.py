@@ -64,8 +64,8 @@ def open_text(file: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper:
     file.seek(0)
     # Lone accents say too little by themselves, and are judged with the text around them.
     telling = sample if re.search(rb"[\x80-\xff]{2}", sample) else context
-    encoding = chardet.detect(telling)["encoding"] or "utf-8"
-    return io.TextIOWrapper(file, encoding, errors="replace", newline="")
+    encoding = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
+    return io.TextIOWrapper(file, encoding or "utf-8", errors="replace", newline="")
 
 
 def text_of(data: bytes) -> str:

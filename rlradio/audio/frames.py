@@ -7,6 +7,7 @@ from pathlib import Path
 import av
 from av.container import InputContainer
 
+from rlradio.audio.container import open_container
 from rlradio.errors import RadioError
 
 MAX_READ_ERRORS = 100
@@ -28,12 +29,7 @@ def open_audio(path: Path, growing: RawIOBase | None = None) -> InputContainer:
     try:
         if not path.is_file():  # Opening a pipe would wait for ever.
             raise RadioError(f"There is no file at {path}.")
-        return av.open(
-            growing or f"file:{path.absolute()}",
-            "r",
-            container_options=_OPTIONS,
-            metadata_errors="ignore",
-        )
+        return open_container(growing or f"file:{path.absolute()}", container_options=_OPTIONS)
     except PermissionError as error:
         raise RadioError(f"{path} cannot be read: permission denied.") from error
     except (av.FFmpegError, OSError) as error:

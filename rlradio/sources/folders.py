@@ -103,9 +103,11 @@ def _riff_info(path: Path) -> dict[str, str]:
     """Most WAV files keep their tags in an INFO chunk, which mutagen does not read."""
     import av
 
+    from rlradio.audio.container import open_container
+
     try:
-        with path.open("rb") as file, av.open(file, "r", "wav", metadata_errors="replace") as wav:
-            return dict(wav.metadata)
+        with path.open("rb") as file, open_container(file, format="wav") as wav:
+            return {name: _printable(text) for name, text in wav.metadata.items()}
     except (av.FFmpegError, OSError):
         return {}
 

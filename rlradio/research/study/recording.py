@@ -10,6 +10,7 @@ from pathlib import Path
 import av
 from filelock import FileLock, Timeout
 
+from rlradio.audio.container import open_container
 from rlradio.audio.measure import measure
 from rlradio.errors import RadioError
 from rlradio.model import Channel, channel_id
@@ -162,7 +163,7 @@ def _tagged(recording: Recording) -> Path:
     # Bare AAC frames have no place for either.
     target = source.with_name(f"tagged{'.m4a' if source.suffix == '.aac' else source.suffix}")
     tags = {"artist": recording.artist, "title": recording.title}
-    with av.open(source, metadata_errors="replace") as old, av.open(target, "w") as new:
+    with open_container(source) as old, av.open(target, "w") as new:
         stream = new.add_stream_from_template(old.streams.audio[0])
         new.metadata.update(tags)
         stream.metadata.update(tags)

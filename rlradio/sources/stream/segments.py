@@ -3,6 +3,7 @@
 import io
 from collections.abc import Iterator
 
+from rlradio.audio.container import open_container
 from rlradio.errors import RadioError
 from rlradio.sources.stream.events import Event
 from rlradio.sources.stream.mpeg import MpegSplitter, adts_header
@@ -67,7 +68,7 @@ class SegmentReader:
                 yield label
             at += size
         try:
-            with av.open(io.BytesIO(initialisation + segment), "r", format="mp4") as container:
+            with open_container(io.BytesIO(initialisation + segment), format="mp4") as container:
                 if not container.streams.audio:
                     raise RadioError("The station's HLS stream holds no audio.")
                 stream = container.streams.audio[0]

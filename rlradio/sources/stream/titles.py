@@ -6,10 +6,9 @@ import io
 import re
 from contextlib import suppress
 
-import chardetng_py
-
 from rlradio.model import fold
 from rlradio.sources.stream.events import Kind, Label
+from rlradio.tables import text_of
 
 MAX_TITLE_CHARACTERS = 300
 MAX_TEXT_CHARACTERS = 4096
@@ -86,8 +85,7 @@ def title_text(data: bytes, encoding: str | None) -> str:
         # Servers cut a long title short, even in the middle of a letter.
         if not (text := codecs.getincrementaldecoder("utf-8")().decode(data)).isascii():
             return text
-    # Firefox's detector is made for a few words, and is a seventh of chardet's size in memory.
-    return data.decode(chardetng_py.detect(data, allow_utf8=True), "replace")
+    return text_of(data)
 
 
 def _clean(text: str) -> str:

@@ -69,7 +69,11 @@ class Player(Protocol):
 
     def progress(self) -> Progress: ...
 
-    def set_volume(self, percent: int) -> None: ...
+    def set_volume(self, percent: int) -> None:
+        """Only for when the listener moves the volume, because the sound server remembers it."""
+
+    def set_level(self, level: float) -> None:
+        """Scale the samples by 0 to 1, unseen by the sound server: for muting and for fading."""
 
     def output(self) -> Output: ...
 

@@ -31,6 +31,7 @@ class Samples:
 
     def __init__(self, cue: Cue) -> None:
         self.cue = cue
+        self.level = 1.0
         self.delivered = cue.start
         """How far into the file libVLC has been fed."""
         self.finished = False
@@ -87,6 +88,7 @@ class Samples:
                     block = block[:room]
                 new_db = min(max(cue.gain_db, gain_db - GLIDE_DB), gain_db + GLIDE_DB)
                 block = block * self._envelope(len(block), rate, start, gain_db, new_db)
+                block *= self.level
                 gain_db = new_db
                 self.delivered += len(block) / rate
                 yield np.clip(block, -1, 1, out=block).tobytes()

@@ -25,6 +25,7 @@ class VlcPlayer:
         self._retirer = ThreadPoolExecutor(1, "fade")
         self._server = SoundServer()
         self._volume, self._device = 100, ""
+        self._level = 1.0
         self._sounding_on: str | None = None
         self._changed_at = 0.0
 
@@ -33,7 +34,7 @@ class VlcPlayer:
         player = self._instance.media_player_new()
         if self._device and self._device in _devices(player):
             player.audio_output_device_set(None, self._device)
-        self._voice = Voice(self._instance, player, cue, self._volume)
+        self._voice = Voice(self._instance, player, cue, self._volume, self._level)
         # Whatever the caller does next would compete with the decoder for the interpreter.
         self._voice.primed.wait(HEAD_START_SECONDS)
         self._changed_at = time.monotonic()
@@ -51,6 +52,11 @@ class VlcPlayer:
             self._volume, self._changed_at = percent, time.monotonic()
             if self._voice:
                 self._voice.player.audio_set_volume(percent)
+
+    def set_level(self, level: float) -> None:
+        self._level = level
+        if self._voice:
+            self._voice.samples.level = level
 
     def output(self) -> Output:
         if self._server.has_died():

@@ -32,8 +32,9 @@ def _seek(number: int, offset: int) -> int:
 
 
 class Voice:
-    def __init__(self, instance: Any, player: Any, cue: Cue, volume: int) -> None:
+    def __init__(self, instance: Any, player: Any, cue: Cue, volume: int, level: float) -> None:
         self.player, self.samples = player, Samples(cue)
+        self.samples.level = level
         self.primed = threading.Event()
         """Set once libVLC has enough to start."""
         self.hurry = threading.Event()

@@ -9,7 +9,7 @@ class FakePlayer:
     def __init__(self, clock=time.monotonic):
         self._clock = clock
         self.cue, self.cues = None, []
-        self.volume, self.device = 100, ""
+        self.volume, self.level, self.device = 100, 1.0, ""
         self.system = Output()
         self.unplayable = set()
 
@@ -37,6 +37,9 @@ class FakePlayer:
 
     def set_volume(self, percent):
         self.volume = percent
+
+    def set_level(self, level):
+        self.level = level
 
     def output(self):
         return self.system

@@ -1,5 +1,17 @@
 """How names and numbers are put, in the window and at the command line alike."""
 
+import re
+
+MAX_TITLE = 300
+_UNPRINTABLE = re.compile(
+    r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff\ufffe\uffff]+"
+)
+
+
+def one_line(text: str, limit: int = MAX_TITLE) -> str:
+    """Text from a station or a file, bounded, and free of control and direction characters."""
+    return _UNPRINTABLE.sub(" ", text[: limit + 4096]).strip()[:limit].rstrip()
+
 
 def track_name(artist: str | None, title: str | None) -> str:
     return " – ".join(filter(None, (artist, title)))

@@ -105,7 +105,7 @@ def test_an_interrupted_track_fades_while_the_next_is_at_full_volume(player, sou
 
 
 def test_it_plays_on_the_chosen_device_and_notices_it_unplugged(player, sound, tmp_path):
-    module = sound.pactl("load-module", "module-null-sink", "sink_name=headphones").strip()
+    module = sound.add_sink("headphones")
     assert {device.id for device in player.devices()} == {"speakers", "headphones"}
     player.set_device("headphones")
     with Recorder(sound, "headphones") as recorder:

@@ -1,10 +1,16 @@
-"""A private PulseAudio server with a null sink, and a recorder on it."""
+"""A private sound server with a null sink, and a recorder on it.
 
+RLRADIO_TEST_SOUND chooses the server: `pulseaudio`, which is the default, or `pipewire`.
+"""
+
+import os
 import shutil
+import signal
 import subprocess
 import tempfile
 import threading
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -12,35 +18,104 @@ import numpy as np
 from tests.support.waiting import wait_for
 
 RATE = 44_100
+KINDS = ("pulseaudio", "pipewire")
+
+# WirePlumber 0.4 reads the first and 0.5 the second. Both keep it off the real sound cards.
+NO_HARDWARE = {
+    "main.lua.d/60-test.lua": "for _, m in ipairs{alsa_monitor, v4l2_monitor, libcamera_monitor}"
+    " do m.enable = function() end end",
+    "bluetooth.lua.d/60-test.lua": "bluez_monitor.enable = function() end",
+    "wireplumber.conf.d/60-test.conf": "wireplumber.profiles = { main = { hardware.audio = disabled"
+    ", hardware.bluetooth = disabled, hardware.video-capture = disabled } }",
+}
 
 
 class SoundServer:
-    def __init__(self):
-        self.folder = Path(tempfile.mkdtemp(prefix="pulse"))
-        self.address = f"unix:{self.folder}/native"
-        self.start()
+    """Like a desktop's, it remembers the volume of each kind of stream."""
+
+    def __init__(self, kind=None):
+        self.kind = kind or os.environ.get("RLRADIO_TEST_SOUND", KINDS[0])
+        assert self.kind in KINDS, f"RLRADIO_TEST_SOUND must be one of {KINDS}"
+        self.folder = Path(tempfile.mkdtemp(prefix="sound"))
+        self.address = f"unix:{self.folder}/pulse/native"
+        self._processes = []
+        try:
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
 
     def start(self):
-        self.process = subprocess.Popen(
-            [
-                *("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"),
-                *(
-                    "-L",
-                    f"module-native-protocol-unix socket={self.folder}/native auth-anonymous=1",
-                ),
-                *("-L", f"module-null-sink sink_name=speakers rate={RATE}"),
-            ],
-            env={"HOME": str(self.folder), "XDG_RUNTIME_DIR": str(self.folder), "PATH": "/usr/bin"},
-            stderr=subprocess.DEVNULL,
-        )
-        wait_for(lambda: "speakers" in self.pactl("list", "short", "sinks"))
+        if self.kind == "pipewire":
+            self._start_pipewire()
+        else:
+            self._start_pulseaudio()
+        wait_for(lambda: self.pactl("info"))
+        self.add_sink("speakers")
+        wait_for(self._speakers_are_default)
         # An idle null sink works two seconds ahead; a listener on it keeps its latency low.
-        self._keeper = self.parec("speakers", subprocess.DEVNULL, latency_ms=20)
+        self._processes.append(self.parec("speakers", subprocess.DEVNULL, latency_ms=20))
+
+    def _start_pulseaudio(self):
+        self._spawn(
+            *("pulseaudio", "-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"),
+            *("-L", "module-native-protocol-unix auth-anonymous=1", "-L", "module-stream-restore"),
+        )
+
+    def _start_pipewire(self):
+        for name, text in NO_HARDWARE.items():
+            file = self.folder / ".config/wireplumber" / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_text(text)
+        for program, socket in (
+            (["dbus-daemon", "--session", "--nofork", f"--address={self._bus}"], "bus"),
+            (["pipewire"], "pipewire-0"),
+        ):
+            (self.folder / socket).unlink(missing_ok=True)
+            self._spawn(*program)
+            wait_for((self.folder / socket).exists)
+        self._spawn("wireplumber")
+        self._spawn("pipewire-pulse")
+
+    @property
+    def _bus(self):
+        return f"unix:path={self.folder}/bus"
+
+    def _spawn(self, *command):
+        environment = {"HOME": self.folder, "XDG_RUNTIME_DIR": self.folder, "PATH": "/usr/bin"}
+        environment |= dict.fromkeys(
+            ["DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"], self._bus
+        )
+        self._processes.append(
+            subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL)
+        )
+
+    def _speakers_are_default(self):
+        self.pactl("set-default-sink", "speakers")
+        return self.pactl("get-default-sink").strip() == "speakers"
+
+    def add_sink(self, name):
+        """Returns the number of its module, which `unload-module` takes."""
+        module = self.pactl("load-module", "module-null-sink", f"sink_name={name}", f"rate={RATE}")
+        wait_for(lambda: name in self.pactl("list", "short", "sinks"))
+        return module.strip()
 
     def stop(self):
-        for process in (self._keeper, self.process):
+        while self._processes:
+            process = self._processes.pop()
             process.kill()
             process.wait()
+
+    @contextmanager
+    def hung(self):
+        """It neither plays nor answers meanwhile."""
+        for process in self._processes:
+            process.send_signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            for process in self._processes:
+                process.send_signal(signal.SIGCONT)
 
     def pactl(self, *arguments):
         command = ["pactl", "-s", self.address, *arguments]
@@ -49,7 +124,7 @@ class SoundServer:
     def parec(self, sink, output, latency_ms):
         command = ["parec", "-s", self.address, "-d", f"{sink}.monitor", "--raw"]
         command += [f"--latency-msec={latency_ms}", "--format=float32le", f"--rate={RATE}"]
-        return subprocess.Popen([*command, "--channels=1"], stdout=output, bufsize=0)
+        return subprocess.Popen([*command, "--channels=2"], stdout=output, bufsize=0)
 
     def __enter__(self):
         return self
@@ -75,10 +150,12 @@ class Recorder:
             self._arrivals.append((self.mark(), time.monotonic()))
 
     def mark(self):
-        return len(self._data) // 4
+        return len(self._data) // 8
 
     def since(self, mark=0):
-        return np.frombuffer(self._data[4 * mark : 4 * self.mark()], np.float32)
+        """In mono. Mixed down here, as the two servers would do it at different levels."""
+        both = np.frombuffer(self._data[8 * mark : 8 * self.mark()], np.float32)
+        return (both[::2] + both[1::2]) / 2
 
     def record(self, seconds):
         mark = self.mark()

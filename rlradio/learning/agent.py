@@ -18,6 +18,8 @@ class Candidate:
     features: tuple[float, ...] | None = None
     channel_name: str = ""
     """What to call the channel in a reason, if not `channel`."""
+    station: str = ""
+    """An opaque id of the station that sent the track, if it is known."""
 
     @property
     def label(self) -> str:

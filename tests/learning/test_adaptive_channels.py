@@ -12,6 +12,9 @@ from rlradio.learning.adaptive.belief import LOGISTIC, STEADY, TERMS, Belief
 from rlradio.learning.adaptive.reasons import NUMBERS
 from tests.support.learning import EVEN, SKIP, chances, hates, listen, started
 
+FLOOR = 0.1 / 3
+"""The least chance of one of three even channels."""
+
 
 def hating_metal(agent=None):
     agent = agent or started()
@@ -68,7 +71,7 @@ def test_freedom_runs_from_the_sliders_to_what_was_learned():
         metal.append(chances(agent)["metal"])
     assert metal[0] == pytest.approx(1 / 3, abs=1e-12)
     assert metal[0] > metal[1] > metal[2] > metal[3]
-    assert 0 < metal[4] < 0.01
+    assert metal[4] == pytest.approx(FLOOR, abs=0.001)
 
 
 @pytest.mark.parametrize("move", ["set_sliders", "begin_session"])
@@ -79,7 +82,8 @@ def test_a_raised_slider_is_felt_at_once_and_for_a_while(move):
     agent.observe(Candidate("metal"), SKIP)
     agent.set_sliders({"blues": 0.11, "metal": 0.79, "opera": 0.1})
     assert chances(agent)["metal"] > 0.6
-    assert "metal" not in listen(agent, hates("metal"), 40, session=0)[-10:]
+    listen(agent, hates("metal"), 30, session=0)
+    assert chances(agent)["metal"] < 0.79 * 0.1 + 0.02
 
 
 def test_a_lowered_slider_is_felt_at_once():
@@ -110,7 +114,7 @@ def test_a_mood_passes_and_a_taste_lasts():
         agent.observe(Candidate(channel), hates("blues")(channel))
     assert chances(agent)["blues"] < 0.05
     agent.begin_session(EVEN)
-    assert chances(agent, ["blues", "metal"])["blues"] > 0.95
+    assert chances(agent, ["blues", "metal"])["blues"] > 0.9
 
 
 @pytest.mark.parametrize("wants_runs", [True, False])
@@ -145,7 +149,8 @@ def test_r_learning_finds_which_channel_follows_which():
             right += chances(agent)[follows[channel]] / 3
         return right
 
-    assert right_steps(Adaptive(0)) > 0.95 > 0.7 > right_steps(Adaptive(0, without=["rlearning"]))
+    assert right_steps(Adaptive(0)) > 0.95 * (1 - 2 * FLOOR)
+    assert right_steps(Adaptive(0, without=["rlearning"])) < 0.7
 
 
 def test_skips_in_a_streak_count_for_less():
@@ -182,7 +187,7 @@ def test_a_night_left_playing_cannot_rewrite_a_taste():
         empty.observe(Candidate(channel), 1.0)
         present.observe(Candidate(channel), 1.0, interacted=True)
     empty.begin_session(EVEN)
-    assert chances(empty)["metal"] < 0.02
+    assert chances(empty)["metal"] < FLOOR + 0.02
     assert empty.appeal()["metal"].mean - before < (present.appeal()["metal"].mean - before) / 2
 
 

@@ -14,7 +14,7 @@ TEMPERATURE, CALM_TEMPERATURE = 0.006, 0.08
 """A channel expected to be heard this much longer has e times the odds."""
 CALM_FROM, CALM_AT = 12, 40
 """Over these tracks in a row without a complaint, choosing eases back toward the sliders."""
-BY_SLIDERS = 0.005
+BY_SLIDERS = 0.1
 """The share of choices that follow the sliders whatever was learned."""
 CONTENT = 0.9
 """Hearing this much of a track is no complaint."""

@@ -2,7 +2,6 @@
 
 import csv
 import gzip
-import io
 import math
 import re
 import zlib
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from rlradio.errors import RadioError
+from rlradio.text import open_text
 
 SEPARATORS = ",;\t|"
 MAX_LINE = 4_000_000
@@ -19,8 +19,6 @@ MAX_LINE = 4_000_000
 HEAD_LINES = 100
 """The header must be among this many lines."""
 
-_SAMPLE_BYTES = 16_000
-_CELL = re.compile(rb'[^\r\n\t,;"<>=]+.?', re.DOTALL)
 _MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-"}
 _FLAGS = dict.fromkeys(
     ("true", "t", "yes", "y", "1", "1.0", "1,0", "wahr", "vrai", "verdadero"), True
@@ -44,32 +42,6 @@ def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dic
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
         cause = getattr(error, "strerror", None) or error
         raise RadioError(f"{path} cannot be read: {cause}.") from error
-
-
-def open_text(file: IO[bytes] | gzip.GzipFile) -> io.TextIOWrapper:
-    """A file of any size as text, in the encoding that chardet names for its non-ASCII parts.
-
-    Given the whole, it would see only the start, and take addresses and numbers for English.
-    """
-    import chardet
-
-    sample = context = b""
-    while len(sample) < _SAMPLE_BYTES and (block := file.read(1 << 16)):
-        if b"\0" in block:  # UTF-16 and UTF-32 cannot be taken apart bytewise.
-            context = context or block
-            break
-        if not block.isascii():
-            context = context or block
-            sample += b"".join(cell for cell in _CELL.findall(block) if not cell.isascii())
-    file.seek(0)
-    # Lone accents say too little by themselves, and are judged with the text around them.
-    telling = sample if re.search(rb"[\x80-\xff]{2}", sample) else context
-    encoding = chardet.detect(telling, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"]
-    return io.TextIOWrapper(file, encoding or "utf-8", errors="replace", newline="")
-
-
-def text_of(data: bytes) -> str:
-    return open_text(io.BytesIO(data)).read().removeprefix("\ufeff")
 
 
 def split_rows(

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rlradio.errors import RadioError
+from rlradio.text import decode_text
 
 AUDIO_SUFFIXES = frozenset(
     {".aac", ".ac3", ".aif", ".aifc", ".aiff", ".ape", ".flac", ".m4a", ".m4b", ".mp2", ".mp3"}
@@ -127,4 +128,4 @@ def _field(tags: Any, names: tuple[str, ...]) -> str:
 
 def _printable(name: str) -> str:
     """A file name as text that a label or a database accepts, whatever its bytes."""
-    return os.fsencode(name).decode(errors="replace")
+    return decode_text(name.encode(errors="surrogateescape"))

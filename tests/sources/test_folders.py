@@ -97,7 +97,7 @@ def test_a_missing_folder_is_an_error(tmp_path):
 def test_an_undecodable_name_gives_a_title_that_can_be_stored(tmp_path):
     path = silence(tmp_path / os.fsdecode(b"caf\xe9.wav"))
     assert list(walk(tmp_path)) == [path]
-    assert read_tags(path) == Tags("", "caf\ufffd", 2.0)
+    assert read_tags(path) == Tags("", "café", 2.0)
 
 
 @pytest.mark.parametrize("suffix", ["mp3", "flac", "ogg", "opus", "m4a", "wma", "wv", "wav"])

@@ -16,7 +16,8 @@ from rlradio.research.logs.bundle import PLAYS, is_bundle, open_part
 from rlradio.research.logs.columns import unguard
 from rlradio.research.logs.dates import find_order
 from rlradio.research.logs.parsing import REQUIRED, parse_play
-from rlradio.tables import MAX_LINE, column_name, open_text, read_table
+from rlradio.tables import MAX_LINE, column_name, read_table
+from rlradio.text import open_text
 
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".jsonl", ".parquet", ".zip")
 """What counts as a log in a folder."""

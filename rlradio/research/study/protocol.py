@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 from rlradio.errors import RadioError
 from rlradio.model import Channel, Station, channel_id, checked_name
-from rlradio.tables import text_of
+from rlradio.text import decode_text
 
 MAX_BYTES = 200_000
 MAX_AGENTS, MAX_STATEMENTS, MAX_DAYS = 8, 50, 365
@@ -87,7 +87,7 @@ def read_protocol(path: Path) -> Protocol:
         data = file.read(MAX_BYTES + 1)
     if len(data) > MAX_BYTES:
         raise RadioError(f"{path} is over {MAX_BYTES // 1000} kB, too large for a protocol.")
-    return parse_protocol(text_of(data), path)
+    return parse_protocol(decode_text(data), path)
 
 
 def parse_protocol(text: str, path: Path) -> Protocol:

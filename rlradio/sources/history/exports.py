@@ -9,7 +9,7 @@ from pathlib import Path, PurePath
 from typing import IO
 
 from rlradio.errors import RadioError
-from rlradio.tables import open_text
+from rlradio.text import open_text
 
 MAX_FILE_BYTES = 512 * 2**20
 MAX_TOTAL_BYTES = 2 * 2**30

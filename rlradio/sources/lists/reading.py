@@ -1,8 +1,7 @@
 """Telling a list's format by its content, and reading it. Nothing here touches the network."""
 
-import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from urllib.parse import urljoin
@@ -10,7 +9,7 @@ from urllib.parse import urljoin
 from rlradio.errors import RadioError
 from rlradio.sources.lists import line_formats, tree_formats
 from rlradio.sources.lists.entries import MAX_ENTRIES, SCHEME, Entry, StationList, check_entries
-from rlradio.tables import text_of
+from rlradio.text import decode_text
 
 MAX_BYTES = 128 * 2**20
 MAX_LINES = 2_000_000
@@ -37,7 +36,7 @@ def read_list(path: Path) -> StationList:
 
 
 def parse_list(data: bytes) -> StationList:
-    return check_entries(_entries(data, text_of))
+    return check_entries(_entries(data))
 
 
 def playlist_addresses(data: bytes, base_url: str) -> list[str]:
@@ -46,7 +45,7 @@ def playlist_addresses(data: bytes, base_url: str) -> list[str]:
     They may have any scheme: the caller decides which to follow.
     """
     addresses: dict[str, None] = {}
-    for entry in _entries(data, _unicode_text):
+    for entry in _entries(data):
         for address in filter(None, map(str.strip, entry.addresses)):
             try:
                 addresses[address if re.match(SCHEME, address) else urljoin(base_url, address)] = (
@@ -64,17 +63,9 @@ def _check_size(size: int) -> None:
         raise RadioError(f"It is over the limit of {MAX_BYTES >> 20} MB.")
 
 
-def _unicode_text(data: bytes) -> str:
-    """Addresses need no guess at a code page, which would cost the player 27 MB for good."""
-    return data.decode(json.detect_encoding(data), errors="replace")
-
-
-def _entries(data: bytes, decode: Callable[[bytes], str]) -> list[Entry]:
+def _entries(data: bytes) -> list[Entry]:
     _check_size(len(data))
-    try:
-        text = decode(data).strip("\ufeff\0\x1a \t\r\n")
-    except UnicodeError:
-        raise RadioError(_NO_LIST) from None
+    text = decode_text(data).strip("\0\x1a \t\r\n")
     entries = list(islice(_parse(text), MAX_ENTRIES + 1))
     if len(entries) > MAX_ENTRIES:
         raise RadioError(f"It has more than {MAX_ENTRIES:,} entries.")

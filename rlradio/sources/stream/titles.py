@@ -1,6 +1,5 @@
 """From the text that stations send to an artist and a title, an ad marker, or nothing."""
 
-import codecs
 import html
 import io
 import re
@@ -8,7 +7,7 @@ from contextlib import suppress
 
 from rlradio.model import fold
 from rlradio.sources.stream.events import Kind, Label
-from rlradio.tables import text_of
+from rlradio.text import decode_text
 
 MAX_TITLE_CHARACTERS = 300
 MAX_TEXT_CHARACTERS = 4096
@@ -82,10 +81,7 @@ def title_text(data: bytes, encoding: str | None) -> str:
     with suppress(UnicodeError, LookupError):
         if encoding:
             return data.decode(encoding, "replace").encode(errors="replace").decode()
-        # Servers cut a long title short, even in the middle of a letter.
-        if not (text := codecs.getincrementaldecoder("utf-8")().decode(data)).isascii():
-            return text
-    return text_of(data)
+    return decode_text(data)
 
 
 def _clean(text: str) -> str:

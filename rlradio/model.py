@@ -55,6 +55,7 @@ class EndReason(StrEnum):
     TUNED = "tuned"
     REMOVED = "removed"
     SWITCHED = "switched"
+    REPLACED = "replaced"
     NOT_MUSIC = "not_music"
     STALLED = "stalled"
     ERROR = "error"
@@ -111,6 +112,13 @@ class Play:
     joined_midway: bool = False
     length_estimated: bool = False
     phase: str = ""
+    station_id: str = ""
+    """Opaque: it says nothing of the station's name or address."""
+    liked: bool | None = None
+    """Whether the track was liked when the play ended."""
+    pauses: int | None = None
+    seeks: int | None = None
+    """These three are None in plays that version 0.1.0 logged."""
 
 
 class MarkKind(StrEnum):

@@ -18,8 +18,10 @@ from rlradio.app.demo import walk_or_compose
 from rlradio.app.event_loop import EventLoop
 from rlradio.app.workspace import Workspace, choose_workspace
 from rlradio.errors import RadioError
+from rlradio.model import Mark, MarkKind, Station
 from rlradio.paths import Paths
 from rlradio.playback.player import Player
+from rlradio.radio import commands as c
 from rlradio.radio.controls import Radio
 from rlradio.radio.describe import describe
 from rlradio.radio.status import Status
@@ -90,6 +92,42 @@ class Program:
 
         self._scheduler.post(run)
         return future
+
+    def send(self, command: c.Command) -> Future[Any]:
+        """From any thread. A refusal is a RadioError in the future."""
+        return self.call(lambda radio: self._handle(radio, command))
+
+    def _handle(self, radio: Radio, command: c.Command) -> object:
+        plain: dict[type, Callable[..., object]] = {
+            c.Next: radio.next,
+            c.Back: radio.back,
+            c.Pause: radio.pause,
+            c.Resume: radio.resume,
+            c.TogglePause: radio.toggle,
+            c.Seek: radio.seek,
+            c.Replay: radio.replay,
+            c.Tune: lambda n, m, e, i, channel: radio.tune(Station(n, tuple(m), e, i), channel),
+            c.SetMix: radio.set_mix,
+            c.ConfirmSliders: radio.confirm_sliders,
+            c.ChangeSettings: lambda changes: radio.change_settings(**changes),
+            c.SetMuted: radio.set_muted,
+            c.SetSleepTimer: radio.set_sleep,
+            c.SetMetered: radio.set_metered,
+            c.SetGuest: radio.set_guest,
+            c.SetMark: lambda kind, a, t, on: radio.mark(Mark(MarkKind(kind), a, t), on),
+            c.SetNotice: radio.notices.set,
+            c.Save: radio.setup.save,
+            c.Reload: radio.reload,
+            c.Relearn: radio.relearn,
+            c.GetStatus: lambda: describe(radio),
+            c.GetAppeal: radio.memory.lessons.agent.appeal,
+            c.GetDevices: self.player.devices,
+            c.Quit: self.quit,
+            c.SetDemo: self.set_demo,
+            c.Reopen: self.reopen,
+            c.RaiseWindow: lambda: self.raise_window and self.raise_window(),
+        }
+        return plain[type(command)](*vars(command).values())
 
     def subscribe(self, listener: Callable[[Status], None]) -> None:
         """It is called on the radio's thread with every new status."""

@@ -15,7 +15,7 @@ from rlradio.errors import RadioError
 from rlradio.store.tables import metadata
 
 MIGRATIONS = Path(__file__).parent / "migrations"
-HEAD = "0001"
+HEAD = "0002"
 """The newest migration, named here so that a launch need not import Alembic."""
 
 

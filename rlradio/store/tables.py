@@ -83,6 +83,10 @@ plays = Table(
     Column("joined_midway", Boolean, nullable=False),
     Column("length_estimated", Boolean, nullable=False),
     Column("forgotten", Boolean, nullable=False),
+    Column("station_id", Text, nullable=False, server_default=""),
+    Column("liked", Boolean),
+    Column("pauses", Integer),
+    Column("seeks", Integer),
     Index("ix_plays_listener", "listener"),
     sqlite_autoincrement=True,
 )

@@ -1,0 +1,165 @@
+"""All that can be asked of the radio, as plain data. The window, the control socket and MPRIS
+send the same commands. A refusal is a RadioError that says why."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import dataclass_transform
+
+from rlradio.model import Station
+
+BY_NAME: dict[str, type["Command"]] = {}
+"""By the name that the control socket uses."""
+
+
+@dataclass_transform(frozen_default=True)
+class Command:
+    """Each subclass is a frozen dataclass. One that is given a `name` is on the control socket."""
+
+    def __init_subclass__(cls, name: str = "") -> None:
+        dataclass(frozen=True)(cls)
+        if name:
+            BY_NAME[name] = cls
+
+
+class Query(Command):
+    """It changes nothing, so its answer waits for no write."""
+
+
+class Next(Command, name="next"): ...
+
+
+class Back(Command, name="previous"):
+    """Return to the track just skipped, at the same place, and take the skip back."""
+
+
+class Pause(Command, name="pause"): ...
+
+
+class Resume(Command, name="resume"): ...
+
+
+class TogglePause(Command): ...
+
+
+class Seek(Command):
+    seconds: float
+
+
+class Replay(Command):
+    """Play a track of `Status.replayable` from its start."""
+
+    track_id: str
+
+
+class Tune(Command, name="tune"):
+    """Play a station live and uncut until Next. What is playing goes on until it answers."""
+
+    name: str
+    mirrors: Sequence[str]
+    encoding: str | None = None
+    station_id: int = 0
+    channel: str = ""
+    """Empty for a station of no channel, whose plays are not logged."""
+
+    @classmethod
+    def to(cls, station: Station, channel: str = "") -> "Tune":
+        return cls(station.name, station.mirrors, station.encoding, station.id, channel)
+
+
+class SetMix(Command, name="mix"):
+    """It counts from the next choice."""
+
+    weights: Mapping[str, float]
+
+
+class ConfirmSliders(Command):
+    """Start a study's session."""
+
+
+class ChangeSettings(Command):
+    changes: Mapping[str, object]
+
+
+class SetMuted(Command):
+    muted: bool
+
+
+class SetSleepTimer(Command):
+    seconds: float | None
+
+
+class SetMetered(Command):
+    """No station is contacted until the first of these says what kind of connection this is."""
+
+    metered: bool
+
+
+class SetGuest(Command, name="guest"):
+    guest: bool
+
+
+class SetMark(Command):
+    """Give or lift a like or a ban. `kind` is a `MarkKind`."""
+
+    kind: str
+    artist: str
+    title: str
+    on: bool
+
+
+class MarkPlaying(Command, name="mark"):
+    """Like or ban the track that is playing. Answers with its artist and title."""
+
+    kind: str
+
+
+class SetNotice(Command):
+    """Show a trouble that was met outside the radio or, with no text, dismiss a notice."""
+
+    key: str
+    text: str = ""
+
+
+class Save(Command, name="save"):
+    """Send it before changing the store, so that nothing older is written over the change."""
+
+
+class Reload(Command, name="reload"):
+    """Take up what was changed in the store or the settings file."""
+
+
+class Relearn(Command, name="relearn"):
+    """Rebuild the agent from the log, after plays were forgotten or imported."""
+
+
+class GetStatus(Query, name="status"): ...
+
+
+class GetAppeal(Query):
+    """Answers with the agent's `Appeal` of each channel, by id."""
+
+
+class GetDevices(Query):
+    """Answers with the sound devices."""
+
+
+# The program answers these itself, since they outlast any one radio.
+
+
+class Quit(Command, name="quit"): ...
+
+
+class SetDemo(Command):
+    demo: bool
+
+
+class Reopen(Command, name="reopen"):
+    """Change over if another radio should be playing: the demo, a study or one's own."""
+
+
+class RaiseWindow(Query, name="raise"):
+    """Answers whether there is a window."""
+
+
+class GetFolders(Query, name="folders"):
+    """Answers with the config, data and cache folders of the radio that is playing."""

@@ -5,10 +5,12 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from rlradio.documents import DocumentError, parse_json
 from rlradio.errors import RadioError
 from rlradio.files import replacing
 
 MAX_POLICY_BYTES = 200_000_000
+MAX_POLICY_VALUES = 30_000_000
 
 
 def _setting(
@@ -68,10 +70,10 @@ def checked(name: str, value: object) -> Any:
 def load_settings(path: Path) -> tuple[Settings, str]:
     """The settings, and what is wrong with the file, if anything. What is readable is kept."""
     try:
-        stored = dict(json.loads(path.read_bytes()))
+        stored = dict(parse_json(path.read_bytes()))
     except FileNotFoundError:
         return Settings(), ""
-    except (OSError, ValueError, TypeError, RecursionError):
+    except (OSError, ValueError, TypeError, DocumentError):
         return Settings(), f"The settings in {path} cannot be read, so the defaults are in use."
     good, faults = {}, []
     for name in FIELDS.keys() & stored.keys():
@@ -99,6 +101,8 @@ def read_policy(path: Path) -> dict[str, Any]:
     if path.stat().st_size > MAX_POLICY_BYTES:
         raise RadioError(f"{path} is over {MAX_POLICY_BYTES // 10**6} MB, too large for a policy.")
     try:
-        return dict(json.loads(path.read_bytes()))
-    except (ValueError, TypeError, RecursionError) as error:
+        return dict(parse_json(path.read_bytes(), max_values=MAX_POLICY_VALUES))
+    except DocumentError as error:
+        raise RadioError(f"{path} is not a policy file from `rlradio train`. {error}") from error
+    except (ValueError, TypeError) as error:
         raise RadioError(f"{path} is not a policy file. Make one with `rlradio train`.") from error

@@ -1,6 +1,5 @@
 """Finding stations in the Radio Browser directory. What is played is never reported to it."""
 
-import json
 import random
 import re
 import socket
@@ -11,6 +10,7 @@ from itertools import islice
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
+from rlradio.documents import DocumentError, parse_json
 from rlradio.errors import RadioError
 from rlradio.model import Station, fold
 from rlradio.sources.http import fetch
@@ -144,8 +144,8 @@ class Directory:
 
 
 def parse_reply(data: bytes) -> list[dict[str, Any]]:
-    with suppress(ValueError, RecursionError):
-        records = json.loads(data)
+    with suppress(DocumentError):
+        records = parse_json(data)
         if isinstance(records, list) and all(isinstance(record, dict) for record in records):
             return records
     raise RadioError("Its reply is not a list of stations.")

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rlradio import documents
 from rlradio.errors import RadioError
 from rlradio.model import Station
 from rlradio.sources.lists import (
@@ -13,7 +14,6 @@ from rlradio.sources.lists import (
     playlist_addresses,
     read_list,
     reading,
-    tree_formats,
 )
 from tests.support.lists import ONE, SAMPLES, STATIONS, TWO
 
@@ -172,7 +172,8 @@ def test_what_is_no_list_says_why(data, cause):
         (reading, "MAX_BYTES", "m3u"),
         (reading, "MAX_LINES", "m3u"),
         (reading, "MAX_ENTRIES", "radiotray"),
-        (tree_formats, "MAX_ELEMENTS", "xspf"),
+        (documents, "MAX_VALUES", "xspf"),
+        (documents, "MAX_VALUES", "radiobrowser"),
     ],
 )
 def test_limits(monkeypatch, module, limit, kind):

@@ -24,6 +24,11 @@ SAMPLES = {
     f'<outline text="{_SECOND}" url="{TWO}"/></body></opml>\n',
     "goodvibes": f"<Stations>\n<Station><uri>{_ONE}</uri><name>{FIRST}</name></Station>\n"
     f"<Station><name><![CDATA[{SECOND}]]></name><uri>{TWO}</uri></Station>\n</Stations>\n",
+    "rhythmbox": '<?xml version="1.0" standalone="yes"?>\n<rhythmdb version="2.0">\n'
+    '<entry type="song"><title>Dusk</title><location>file:///dusk.ogg</location></entry>\n'
+    f'<entry type="iradio"><title>{FIRST}</title><artist/><location>{_ONE}</location></entry>\n'
+    '<entry type="podcast-feed"><title>Talk</title><location>http://talk.test/</location></entry>'
+    f'<entry type="iradio"><location>{TWO}</location><title>{_SECOND}</title></entry></rhythmdb>',
     "pyradio": f'# name,url,encoding\nGroup,-\n"{FIRST}",{ONE},,icon.png\n{SECOND}, {TWO}\n',
     "spreadsheet": f'My stations\n\nStream URL;Votes;Name\n{ONE};3;{FIRST}\n;;\n"{TWO}";4;{SECOND}',
     "radiotray": f'[\n{{"group": "Jazz", "stations": [{{"name": "{FIRST}", "url": "{ONE}"}}]}},\n'

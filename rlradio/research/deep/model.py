@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from rlradio.documents import DocumentError, parse_json
 from rlradio.errors import RadioError
 from rlradio.files import replacing
 from rlradio.model import FEATURE_COUNT
@@ -60,7 +61,7 @@ def load_model(path: Path) -> Model:
             if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
                 raise RadioError(f"{path} is over a model's limit of {MAX_BYTES:,} bytes.")
         with np.load(path, allow_pickle=False) as arrays:
-            about = json.loads(arrays["about"].tobytes())
+            about = parse_json(arrays["about"].tobytes())
             if about["format"] != FORMAT:
                 raise RadioError(f"{path} was made by another version of RLradio.")
             parts: dict[str, Weights] = {"weights": {}, "policy": {}}
@@ -81,6 +82,7 @@ def load_model(path: Path) -> Model:
 
 
 _DAMAGE = (
+    DocumentError,
     zipfile.BadZipFile,
     zlib.error,
     EOFError,

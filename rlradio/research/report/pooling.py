@@ -1,6 +1,5 @@
 """Gathers plays into sessions, and keeps of each only what a report needs."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,6 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rlradio.documents import DocumentError, parse_json
 from rlradio.errors import RadioError
 from rlradio.model import Play
 from rlradio.research.logs.bundle import POLICIES, RECORD, is_bundle, open_part
@@ -15,6 +15,7 @@ from rlradio.research.logs.columns import SHARED
 from rlradio.research.logs.reading import log_files, read_logs
 from rlradio.research.progress import counted
 from rlradio.research.study.record import Record, parse_record
+from rlradio.settings import MAX_POLICY_VALUES
 
 UNATTENDED_TRACKS = 5
 
@@ -81,8 +82,11 @@ def read_pool(paths: Sequence[Path], dates: str | None = None) -> Pool:
 def _policies(file: Path) -> dict[str, Any]:
     with open_part(file, POLICIES) as part:
         try:
-            return {arm: dict(policy) for arm, policy in json.load(part).items()}
-        except (ValueError, TypeError, AttributeError, RecursionError) as error:
+            policies = parse_json(part.read(), max_values=MAX_POLICY_VALUES)
+            return {arm: dict(policy) for arm, policy in policies.items()}
+        except DocumentError as error:
+            raise RadioError(f"{POLICIES} in {file} cannot be read. {error}") from error
+        except (ValueError, TypeError, AttributeError) as error:
             raise RadioError(f"The starting policies in {file} are damaged.") from error
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
+from rlradio.documents import DocumentError, parse_json
 from rlradio.errors import RadioError
 from rlradio.files import replacing
 from rlradio.model import Channel, Station, channel_id, checked_name
@@ -74,9 +75,9 @@ def read_manifest(corpus: Path) -> list[Reel]:
                     for t in reel["tracks"]
                 ],
             )
-            for reel in json.loads(path.read_bytes())["channels"]
+            for reel in parse_json(path.read_bytes())["channels"]
         ]
-    except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
+    except (ValueError, KeyError, TypeError, AttributeError, DocumentError) as error:
         raise RadioError(f"{path} is not a corpus's manifest ({error!r:.80}).") from error
 
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any
 
 from rlradio import __version__
+from rlradio.documents import parse_json
 from rlradio.errors import RadioError
 from rlradio.research.study.protocol import Protocol
 
@@ -68,7 +69,7 @@ def checked_answers(answers: list[Any], statements: int) -> list[int | None]:
 
 def parse_record(data: bytes, where: object) -> Record:
     try:
-        stored = json.loads(data)
+        stored = parse_json(data)
         lists = {key: list(map(str, stored[key])) for key in ("arms", "order", "statements")}
         texts = ("study", "title", "protocol_checksum", "corpus_checksum", "rlradio", "listener")
         surveys = [
@@ -86,7 +87,7 @@ def parse_record(data: bytes, where: object) -> Record:
             handed_back_at=stored["handed_back_at"] and _time(stored["handed_back_at"]),
             simulated=bool(stored["simulated"]),
         )
-    except (ValueError, KeyError, TypeError, RecursionError, RadioError) as error:
+    except (ValueError, KeyError, TypeError, RadioError) as error:
         raise RadioError(f"The participant's record in {where} is damaged ({error!r}).") from error
 
 

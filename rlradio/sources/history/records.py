@@ -1,6 +1,5 @@
 """One file of an export as records. Only what was played, when and how long is taken from it."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -11,6 +10,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from typing import Any
 
+from rlradio.documents import json_records
 from rlradio.errors import RadioError
 from rlradio.model import track_key
 from rlradio.sources.lists.entries import plain_name
@@ -18,7 +18,6 @@ from rlradio.sources.lists.entries import plain_name
 MAX_PLAY_MS = 24 * 3_600_000
 
 _HISTORY = re.compile(r'"(?:msPlayed|ms_played|listened_at)"\s*:')
-_BETWEEN = re.compile(r"[\s,\[\]\ufeff]*")
 _UNKNOWN = ("Unknown Artist", "Unknown Track")
 
 
@@ -73,21 +72,12 @@ def parse_records(text: str) -> Iterator[Record | None]:
 
 def _objects(text: str) -> Iterator[Any]:
     """One at a time, so that memory never holds a whole file's addresses and devices as objects."""
-    decoder, at = json.JSONDecoder(strict=False), 0
-    while (gap := _BETWEEN.match(text, at)) and gap.end() < len(text):
-        try:
-            value, at = decoder.raw_decode(text, gap.end())
-        except RecursionError:
-            raise RadioError("Its JSON is nested too deeply.") from None
-        except ValueError as error:
-            raise RadioError(f"Its JSON is damaged: {error}.") from error
+    for value in json_records(text):
         match value:
             case {"payload": {"listens": list(listens)}} | {"payload": list(listens)}:
                 yield from listens  # As ListenBrainz's API wraps them.
             case _:
                 yield value
-    if re.match(r"[\s\ufeff]*\[", text) and "]" not in text[at:]:
-        raise RadioError("It is cut short. Download it again.")
 
 
 class _SpotifyKeys:

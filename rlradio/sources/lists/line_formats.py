@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from rlradio.documents import check_count
 from rlradio.errors import RadioError
-from rlradio.sources.lists.entries import SCHEME, Entry
+from rlradio.sources.lists.entries import MAX_ADDRESS, MAX_ENTRIES, SCHEME, Entry
 from rlradio.tables import HEAD_LINES, SEPARATORS, column_name, split_line, split_rows
 
 MIRROR_TAG = "#RLRADIO-MIRROR"
@@ -79,6 +80,7 @@ def _pls_files(lines: list[str]) -> Iterator[tuple[tuple[int, int], str, str]]:
         values = titles if field[1].lower() == "title" else addresses
         part += (part, int(field[2])) in values
         values[part, int(field[2])] = field[3]
+        check_count(len(values), MAX_ENTRIES)
     for place, address in addresses.items():
         title = " ".join(_MIRROR_NUMBER.sub("", titles.get(place, "")).split())
         yield place, title.replace(" :", ":"), address.strip('"')
@@ -86,7 +88,7 @@ def _pls_files(lines: list[str]) -> Iterator[tuple[tuple[int, int], str, str]]:
 
 def csv_separator(lines: list[str]) -> str | None:
     """The separator that best sets addresses apart from names, if these lines are a table."""
-    head = [line for line in lines if not line.startswith("#")][:HEAD_LINES]
+    head = [line[: 4 * MAX_ADDRESS] for line in lines if not line.startswith("#")][:HEAD_LINES]
 
     def score(separator: str) -> tuple[bool, int]:
         rows = [cells for line in head if len(cells := split_line(line, separator)) > 1]
@@ -98,6 +100,7 @@ def csv_separator(lines: list[str]) -> str | None:
 
 def parse_csv(lines: list[str], separator: str) -> Iterator[Entry]:
     """Without a header the columns are pyradio's: name, address, encoding."""
+    check_count(sum(line.count(separator) for line in lines))
     name_at, address_at, encoding_at = 0, 1, 2
     headed = begun = False
     for cells in _csv_rows([line for line in lines if not line.startswith("#")], separator):

@@ -14,9 +14,10 @@ from rlradio.text import decode_text
 MAX_BYTES = 128 * 2**20
 MAX_LINES = 2_000_000
 
-_NO_LIST = "It is not a station list (M3U, PLS, XSPF, ASX, OPML, CSV, JSON or Goodvibes' XML)."
+_NO_LIST = "It is not a station list (M3U, PLS, XSPF, ASX, OPML, CSV, JSON, Goodvibes, Rhythmbox)."
 _WEB_PAGE = re.compile(r"(?i)<(!doctype\s+html|html|head|body)\b")
-_XML = re.compile(r"(?i)<(\?xml|!|(\w+:)?(playlist|asx|opml|stations|result|bookmarks)\b)")
+_XML_ROOTS = "playlist|asx|opml|stations|result|bookmarks|rhythmdb"
+_XML = re.compile(rf"(?i)<(\?xml|!|(\w+:)?({_XML_ROOTS})\b)")
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[\]{]')
 _LINE = re.compile(r"[^\r\n]+")
 # What makes bare lines a playlist: an address, or the path of a sound file or another list.
@@ -27,8 +28,8 @@ def read_list(path: Path) -> StationList:
     """The stations in a file, and the entries that cannot be played, each with the reason."""
     try:
         with path.open("rb") as file:
-            _check_size(path.stat().st_size)
-            return parse_list(file.read(MAX_BYTES + 1))
+            _check_size(size := path.stat().st_size)
+            return parse_list(file.read(size or MAX_BYTES + 1))  # A pipe has no size.
     except OSError as error:
         raise RadioError(f"{path} cannot be read: {error.strerror}.") from error
     except RadioError as error:
@@ -84,9 +85,9 @@ def _parse(text: str) -> Iterator[Entry]:
     ):
         raise RadioError("It is a web page, not a station list.")
     if _XML.match(text):
-        return tree_formats.parse_xml(text)
+        return tree_formats.xml_entries(text)
     if _JSON.match(text):
-        return tree_formats.parse_json(text)
+        return tree_formats.json_entries(text)
     return _parse_lines(text)
 
 

@@ -1,75 +1,35 @@
-"""The nested formats: XSPF, ASX, OPML and Goodvibes in XML; Radiotray-NG, Radio Browser in JSON."""
+"""The nested formats: XSPF, ASX, OPML, Goodvibes and Rhythmbox in XML, and lists in JSON."""
 
-import json
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
-from xml.etree.ElementTree import Element, ParseError, TreeBuilder
+from xml.etree.ElementTree import Element
 
-from defusedxml import DefusedXmlException
-from defusedxml.ElementTree import XMLParser
-
-from rlradio.errors import RadioError
+from rlradio.documents import parse_json, parse_xml
 from rlradio.sources.lists.entries import Entry
 
-MAX_NESTING = 32
-MAX_ELEMENTS = 2_000_000
 ENCODING_REL = "urn:rlradio:encoding"
 
-_TOO_DEEP = f"It is nested more than {MAX_NESTING} levels deep."
 _NAME_FIELDS = ("name", "text", "title")
 _ADDRESS_FIELDS = ("url", "url_resolved", "uri")
 _JSON_FIELDS = frozenset(_NAME_FIELDS + _ADDRESS_FIELDS)
-# Lists written by hand, and most ASX, have bare ampersands and tags that close in another case.
-_SLOPPY = re.compile(
-    r"(<!\[CDATA\[.*?(?:\]\]>|\Z))|(</?[a-z]*+[A-Z]\w*+(?!:))"
-    r"|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[0-9a-fA-F]+);)",
-    re.DOTALL,
-)
 
 
-class _Builder(TreeBuilder):
-    """Takes each entry as its element closes, from a tree without namespaces or capitals."""
+def xml_entries(text: str) -> Iterator[Entry]:
+    entries: list[Entry] = []
+    list_title = ""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.entries: list[Entry] = []
-        self.depth = self.count = 0
-        self.title = ""
-
-    def start(self, tag: str, attributes: Mapping[str, str], /) -> Element:
-        self.depth += 1
-        self.count += 1
-        if self.depth > MAX_NESTING:
-            raise RadioError(_TOO_DEEP)
-        if self.count > MAX_ELEMENTS:
-            raise RadioError(f"It has more than {MAX_ELEMENTS:,} XML elements.")
-        lowered = {name.lower(): value for name, value in attributes.items()}
-        return super().start(tag.rpartition("}")[2].lower(), lowered)
-
-    def end(self, tag: str, /) -> Element:
-        self.depth -= 1
-        element = super().end(tag)
-        if self.depth == 1 and element.tag == "title":
-            self.title = element.text or ""
-        elif entry := _xml_entry(element, self.title):
-            self.entries.append(entry)
+    def take(element: Element, depth: int) -> None:
+        nonlocal list_title
+        if depth == 1 and element.tag == "title":
+            list_title = element.text or ""
+        elif entry := _xml_entry(element, list_title):
+            entries.append(entry)
             element.clear()
-        return element
+        elif depth == 1:
+            element.clear()  # Rhythmbox keeps a whole music library beside its stations.
 
-
-def parse_xml(text: str) -> Iterator[Entry]:
-    text = _SLOPPY.sub(lambda found: found[1] or (found[2] or "&amp;").lower(), text)
-    builder = _Builder()
-    parser = XMLParser(target=builder, encoding="utf-8")
-    try:
-        parser.feed(text.encode(errors="replace"))
-        parser.close()
-    except ParseError as error:
-        raise RadioError(f"Its XML is damaged: {error}.") from error
-    except DefusedXmlException as error:
-        raise RadioError("Its XML declares entities, which no station list needs.") from error
-    return iter(builder.entries)
+    parse_xml(text, take)
+    return iter(entries)
 
 
 def _xml_entry(element: Element, list_title: str) -> Entry | None:
@@ -81,6 +41,9 @@ def _xml_entry(element: Element, list_title: str) -> Entry | None:
                 tuple(location.text or "" for location in element.findall("location")),
                 metas.get(ENCODING_REL, ""),
             )
+        case "entry" if element.get("type") and element.find("ref") is None:  # Rhythmbox
+            if element.get("type") == "iradio":
+                return Entry(element.findtext("title", ""), (element.findtext("location", ""),))
         case "entry":  # ASX
             name = element.findtext("title") or list_title
             return Entry(name, tuple(ref.get("href", "") for ref in element.findall("ref")))
@@ -107,14 +70,8 @@ def record_entry(record: Mapping[str, Any]) -> Entry:
     return Entry(next(iter(texts(_NAME_FIELDS)), ""), tuple(texts(_ADDRESS_FIELDS)))
 
 
-def parse_json(text: str) -> Iterator[Entry]:
-    try:
-        document = json.loads(text, object_pairs_hook=_needed_fields, strict=False)
-    except RecursionError:
-        raise RadioError(_TOO_DEEP) from None
-    except ValueError as error:
-        raise RadioError(f"Its JSON is damaged: {error}.") from error
-    return _json_entries(document, 1)
+def json_entries(text: str) -> Iterator[Entry]:
+    return _entries_under(parse_json(text, object_pairs_hook=_needed_fields))
 
 
 def _needed_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -126,9 +83,7 @@ def _needed_fields(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     }
 
 
-def _json_entries(node: object, depth: int) -> Iterator[Entry]:
-    if depth > MAX_NESTING:
-        raise RadioError(_TOO_DEEP)
+def _entries_under(node: object) -> Iterator[Entry]:
     if isinstance(node, dict):
         if "stations" not in node and not node.keys().isdisjoint(("name", *_ADDRESS_FIELDS)):
             yield record_entry(node)
@@ -136,4 +91,4 @@ def _json_entries(node: object, depth: int) -> Iterator[Entry]:
         node = list(node.values())
     if isinstance(node, list):
         for child in node:
-            yield from _json_entries(child, depth + 1)
+            yield from _entries_under(child)

@@ -27,7 +27,7 @@ from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from rlradio.paths import Paths
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.remote.client import ask
 from tests.support.program import running, screen, xdotool
 from tests.support.sound import SoundServer
@@ -201,7 +201,7 @@ def time_stations(folder):
         moves = [partial(slider.setValue, n) for n in range(20, 50, 5)]
         show("Move a slider", [timed(each, lambda: True) for each in moves])
         show("Next, until its title shows", [press_next(desk) for _ in range(REPEATS)])
-        entries, reload = mixer.rows.entries, partial(desk.program.call, Radio.reload)
+        entries, reload = mixer.rows.entries, partial(desk.program.send, cmd.Reload())
         show("Take up a change", [timed(reload, lambda: mixer.rows.entries is not entries)])
 
 

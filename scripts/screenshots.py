@@ -27,7 +27,7 @@ from rlradio.gui.window import COMPACT, FULL, MainWindow  # noqa: E402
 from rlradio.learning import Candidate, Lessons, make_agent  # noqa: E402
 from rlradio.model import shares  # noqa: E402
 from rlradio.paths import Paths  # noqa: E402
-from rlradio.radio.controls import Radio  # noqa: E402
+from rlradio.radio import commands as cmd  # noqa: E402
 from rlradio.settings import change_settings  # noqa: E402
 from tests.support.fake_player import FakePlayer  # noqa: E402
 from tests.support.research import play  # noqa: E402
@@ -90,12 +90,12 @@ def listen(program, clock, tracks):
         if number >= tracks and playing.channel.id == "blues":
             return
         if number % 3 != 1:
-            program.call(Radio.resume)  # Someone is there.
+            program.send(cmd.Resume())  # Someone is there.
             clock[0] += 60
             wait(lambda playing=playing: program.status.playing.play_id != playing.play_id)
         else:
             clock[0] += chance.uniform(2, 9)
-            program.call(Radio.next)
+            program.send(cmd.Next())
 
 
 def main():
@@ -122,7 +122,7 @@ def main():
         try:
             listen(program, clock, 10)
             wait()
-            program.call(lambda radio: radio.seek(12))
+            program.send(cmd.Seek(12))
             window.player.like.click()
             save("window")
             window.set_compact(True)

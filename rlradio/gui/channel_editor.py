@@ -13,6 +13,7 @@ from rlradio.gui.link import Link
 from rlradio.gui.theme import font
 from rlradio.gui.words import shortened
 from rlradio.model import Channel, Station
+from rlradio.radio import commands as cmd
 from rlradio.store import Store
 
 TALK = "A talk channel: keep speech"
@@ -62,7 +63,7 @@ class StationEditor(QFrame):
         for code, words in ({own: own} | ENCODINGS if own not in ENCODINGS else ENCODINGS).items():
             self.encoding.addItem(words, code)
         self.encoding.setCurrentIndex(self.encoding.findData(own))
-        tune = partial(link.act, lambda radio: radio.tune(station, channel))
+        tune = partial(link.send, cmd.Tune.to(station, channel))
         live = Button("Listen live", tune, "live", Look.QUIET)
         drop = icon_button(f"Take out {label}", "close", self.hide)
         head = row(name, self.encoding, live, drop, gap=4)

@@ -16,7 +16,7 @@ from rlradio.gui.link import Link
 from rlradio.gui.mixes import with_share
 from rlradio.gui.words import shortened
 from rlradio.model import MAX_NAME, Channel, Station
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.store import Store
 from rlradio.words import counted
 
@@ -73,7 +73,7 @@ def forget(parent: QWidget, link: Link, entry: Entry | None) -> None:
             lambda store: store.lessons.forget(listener, entry.id if entry else None),
             lambda _: form.finish(f"Forgot what was learned about {about}."),
             form.refuse,
-            then=Radio.relearn,
+            then=[cmd.Relearn()],
         )
 
     detail = "The radio starts afresh from your sliders. Your history, likes and bans are kept."
@@ -96,7 +96,7 @@ def _tune(link: Link, entry: Entry) -> None:
 
     state = link.status.channels.get(entry.id)
     health = state.stations if state else {}
-    link.read(stream, lambda station: link.act(lambda radio: radio.tune(station, entry.id)))
+    link.read(stream, lambda station: link.send(cmd.Tune.to(station, entry.id)))
 
 
 def _remove(link: Link, entry: Entry) -> None:

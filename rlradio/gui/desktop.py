@@ -10,7 +10,7 @@ from rlradio.gui.buttons import Menu
 from rlradio.gui.link import Link
 from rlradio.gui.theme import ARTWORK
 from rlradio.gui.words import for_tray, one_line
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.radio.status import State
 from rlradio.words import track_name
 
@@ -27,9 +27,9 @@ class Desktop(QObject):
         self._named, self._notification = "", 0
         self.tray = QSystemTrayIcon(QIcon(str(ARTWORK / "icon.svg")), self)
         menu = Menu(window)
-        menu.item("Next", lambda: link.act(Radio.next))
-        self._pause = menu.item("Pause", lambda: link.act(Radio.toggle))
-        self._back = menu.item("Back", lambda: link.act(Radio.back))
+        menu.item("Next", lambda: link.send(cmd.Next()))
+        self._pause = menu.item("Pause", lambda: link.send(cmd.TogglePause()))
+        self._back = menu.item("Back", lambda: link.send(cmd.Back()))
         menu.addSeparator()
         menu.item("Show RLradio", self.wants_window.emit)
         menu.item("Quit", link.program.quit)
@@ -55,7 +55,7 @@ class Desktop(QObject):
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is QSystemTrayIcon.ActivationReason.MiddleClick:
-            self._link.act(Radio.next)
+            self._link.send(cmd.Next())
         elif reason is QSystemTrayIcon.ActivationReason.Trigger:
             self.wants_window.emit()
 

@@ -13,7 +13,7 @@ from rlradio.gui.labels import Line, Part, Text, column, row
 from rlradio.gui.link import Link
 from rlradio.gui.theme import font
 from rlradio.gui.words import shortened
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 
 
 class Form(QDialog):
@@ -46,7 +46,7 @@ class Form(QDialog):
         )
         self.refusal.hide()
         self._cancel.setVisible(submit is not None)
-        skip = QShortcut(QKeySequence("Ctrl+N"), self, lambda: link.act(Radio.next))
+        skip = QShortcut(QKeySequence("Ctrl+N"), self, lambda: link.send(cmd.Next()))
         skip.setAutoRepeat(False)
         self.resize(width, max(self.heightForWidth(width), self.minimumSizeHint().height()))
         self.open()

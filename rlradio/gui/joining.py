@@ -9,6 +9,7 @@ from rlradio.errors import RadioError
 from rlradio.gui.buttons import Switch
 from rlradio.gui.forms import Form, field, labelled, text_box
 from rlradio.gui.link import Link
+from rlradio.radio import commands as cmd
 
 
 def join_study(parent: QWidget, link: Link, file: Path) -> None:
@@ -36,7 +37,7 @@ def _ask_consent(parent: QWidget, link: Link, file: Path, terms: str, checksum: 
         if participation.read_protocol(file).checksum != checksum:
             raise RadioError(f"{file.name} has changed since you read it. Open it again.")
         study = participation.join(program.own, file, number=given, progress=progress)
-        link.act_and_wait(lambda _: program.set_demo(False))
+        link.send_and_wait(cmd.SetDemo(False))
         return f"You have joined. {study.stage().sentence}"
 
     def submit(form: Form) -> None:

@@ -1,7 +1,7 @@
 """The window's one way to the radio and the store. Nothing here waits on the GUI thread."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from functools import partial
@@ -12,7 +12,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 
 from rlradio.app.program import Program
 from rlradio.errors import RadioError
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.store import Store
 
 T = TypeVar("T")
@@ -71,20 +71,18 @@ class Link(QObject):
     def complain(self, text: str) -> None:
         self.say(text, stays=True)
 
-    def act(
-        self, action: Callable[[Radio], T], done: Done[T] = None, failed: Failed = None
-    ) -> None:
-        self._await(self.program.call(action), done, failed)
+    def send(self, command: cmd.Command, done: Done[Any] = None, failed: Failed = None) -> None:
+        self._await(self.program.send(command), done, failed)
 
-    def act_and_wait(self, action: Callable[[Radio], None]) -> None:
+    def send_and_wait(self, command: cmd.Command) -> None:
         """For background work only. A radio that has ended never answers, so that ends the wait."""
-        acting = self.program.call(action)
+        acting = self.program.send(command)
         wait([acting, self.program.ended], return_when=FIRST_COMPLETED)
         if acting.done():
             acting.result()
 
     def set(self, **settings: object) -> None:
-        self.act(lambda radio: radio.change_settings(**settings))
+        self.send(cmd.ChangeSettings(settings))
 
     def read(self, job: Callable[[Store], T], done: Done[T], failed: Failed = None) -> None:
         self._await(self._readers.submit(job, self.program.store), done, failed)
@@ -103,16 +101,17 @@ class Link(QObject):
         done: Done[T] = None,
         failed: Failed = None,
         *,
-        then: Callable[[Radio], None] = Radio.reload,
+        then: Sequence[cmd.Command] = (cmd.Reload(),),
     ) -> None:
         """Change the store, and have the radio take it up."""
         store = self.program.store
 
         def changing() -> T:
             # A slider that has only just moved would otherwise be stored over this change.
-            self.act_and_wait(lambda radio: radio.setup.save())
+            self.send_and_wait(cmd.Save())
             result = job(store)
-            self.program.call(then)
+            for command in then:
+                self.program.send(command)
             return result
 
         self.write(changing, done, failed)

@@ -9,7 +9,7 @@ from rlradio.gui.forms import Form, ask_name, confirm
 from rlradio.gui.labels import row
 from rlradio.gui.link import Latest, Link
 from rlradio.gui.words import shortened
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.store import Store
 from rlradio.store.listeners import Listener
 
@@ -56,11 +56,12 @@ class ListenerBar(QWidget):
         self._switch(self._shown[number])
 
     def _switch(self, listener: Listener) -> None:
-        self._link.change(lambda store: store.listeners.switch(listener.id), then=_take_over)
+        then = cmd.Reload(), cmd.SetGuest(False)
+        self._link.change(lambda store: store.listeners.switch(listener.id), then=then)
 
     def _toggle_guest(self) -> None:
         guest = not self._link.status.guest
-        self._link.act(lambda radio: radio.set_guest(guest))
+        self._link.send(cmd.SetGuest(guest))
 
     def _offer(self, menu: Menu) -> None:
         link, current = self._link, self._link.status.listener
@@ -97,8 +98,3 @@ class ListenerBar(QWidget):
             "are erased from this computer. This cannot be undone."
         )
         confirm(self, self._link, f"Delete {listener.name}?", detail, "Delete", deleting)
-
-
-def _take_over(radio: Radio) -> None:
-    radio.reload()
-    radio.set_guest(False)

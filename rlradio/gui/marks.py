@@ -6,6 +6,7 @@ from rlradio.gui.buttons import Menu
 from rlradio.gui.link import Link
 from rlradio.gui.words import shortened
 from rlradio.model import Mark, MarkKind
+from rlradio.radio import commands as cmd
 from rlradio.words import track_name
 
 
@@ -30,7 +31,7 @@ class Marks:
                 undo = partial(self.set, mark, False)
                 self._link.say(f"Never again: {shortened(mark_name(mark), 80)}", undo)
 
-        self._link.act(lambda radio: radio.mark(mark, on), tell)
+        self._link.send(cmd.SetMark(mark.kind, mark.artist, mark.title, on), tell)
 
     def toggle_like(self, artist: str, title: str) -> None:
         like = Mark(MarkKind.LIKE, artist, title)

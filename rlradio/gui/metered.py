@@ -4,13 +4,14 @@ from PySide6.QtCore import QCoreApplication, QMetaObject, Qt
 from PySide6.QtNetwork import QNetworkInformation
 
 from rlradio.app.program import Program
+from rlradio.radio import commands as cmd
 
 
 def report_metering(program: Program) -> None:
     """The first report is what lets the radio connect."""
 
     def report(metered: bool) -> None:
-        program.call(lambda radio: radio.set_metered(metered))
+        program.send(cmd.SetMetered(metered))
 
     known = QNetworkInformation.loadBackendByFeatures(QNetworkInformation.Feature.Metered)
     if known and (network := QNetworkInformation.instance()):

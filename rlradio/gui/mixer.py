@@ -16,6 +16,7 @@ from rlradio.gui.mixer_row import MixerRow
 from rlradio.gui.mixes import offer_mixes, same_mix, with_share
 from rlradio.gui.sliders import Slider
 from rlradio.gui.theme import font
+from rlradio.radio import commands as cmd
 
 NAMES_FITTED = 50
 FEW = 12
@@ -123,7 +124,7 @@ class Rows(QWidget):
             self._others = {c: share for c, share in self.mix.items() if c != channel}
         mix = self.mix = with_share(self._others, channel, value / 100)
         self._unconfirmed += 1
-        self._link.act(lambda radio: radio.set_mix(mix), self._confirmed, self._confirmed)
+        self._link.send(cmd.SetMix(mix), self._confirmed, self._confirmed)
         self.refresh()
 
     def _confirmed(self, refusal: str | None) -> None:

@@ -12,6 +12,7 @@ from rlradio.gui.forms import Form, ask_name
 from rlradio.gui.link import Link
 from rlradio.gui.words import shortened
 from rlradio.model import shares
+from rlradio.radio import commands as cmd
 
 
 def same_mix(one: Mapping[str, float], other: Mapping[str, float]) -> bool:
@@ -25,8 +26,8 @@ def with_share(others: Mapping[str, float], channel: str, share: float) -> dict[
 
 def use_mix(link: Link, mix: Mapping[str, float], said: str) -> None:
     before = link.status.sliders
-    link.act(lambda radio: radio.set_mix(mix))
-    link.say(said, lambda: link.act(lambda radio: radio.set_mix(before)))
+    link.send(cmd.SetMix(mix))
+    link.say(said, lambda: link.send(cmd.SetMix(before)))
 
 
 def offer_mixes(menu: Menu, parent: QWidget, link: Link, catalogue: Catalogue) -> None:

@@ -12,6 +12,7 @@ from rlradio.gui.labels import Text, column, holder, row
 from rlradio.gui.link import Link, Message
 from rlradio.gui.player import shown_notices
 from rlradio.gui.theme import font
+from rlradio.radio import commands as cmd
 from rlradio.radio.status import DOWNLOAD_NOTICE
 
 HOW_IT_WORKS = "Slide up what you like, and press Next on what you don’t. The radio learns from it."
@@ -81,7 +82,7 @@ class Notices(QWidget):
 
     def _dismiss(self, number: int) -> None:
         key = self._keys[number]
-        self._link.act(lambda radio: radio.notices.set(key, ""))
+        self._link.send(cmd.SetNotice(key, ""))
 
 
 class Toast(QFrame):

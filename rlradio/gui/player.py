@@ -23,7 +23,7 @@ from rlradio.gui.marks import Marks
 from rlradio.gui.sliders import SeekBar
 from rlradio.gui.theme import colours, faded, font
 from rlradio.gui.words import shortened
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.radio.status import NowPlaying, State, Status
 from rlradio.words import clock
 
@@ -105,7 +105,7 @@ class PlayerCard(QWidget):
         demo = Button("Try the demo", self._try_demo, "play", Look.PRIMARY)
         folder = Button("Add a music folder", self.wants_folder.emit, "folder")
         start = Button(
-            "Start listening", lambda: link.act(Radio.confirm_sliders), "play", Look.PRIMARY
+            "Start listening", lambda: link.send(cmd.ConfirmSliders()), "play", Look.PRIMARY
         )
         self._remedies, self._start = (
             holder(row(demo, folder, STRETCH)),
@@ -115,11 +115,11 @@ class PlayerCard(QWidget):
         for page in (holder(row(self.seek)), self._remedies, self._start, QWidget()):
             self._middle.addWidget(page)
         self._middle.setFixedHeight(demo.sizeHint().height() + 18)
-        self.back = Button("Back", lambda: link.act(Radio.back), "back", bare=True, key="B")
+        self.back = Button("Back", lambda: link.send(cmd.Back()), "back", bare=True, key="B")
         self.pause = Button(
-            "Pause", lambda: link.act(Radio.toggle), "pause", bare=True, key="Space"
+            "Pause", lambda: link.send(cmd.TogglePause()), "pause", bare=True, key="Space"
         )
-        self.next = NextButton(lambda: link.act(Radio.next))
+        self.next = NextButton(lambda: link.send(cmd.Next()))
 
     def set_compact(self, compact: bool) -> None:
         self._compact = compact
@@ -150,7 +150,7 @@ class PlayerCard(QWidget):
     def seek_by(self, seconds: float) -> None:
         if self.seek.isEnabled():
             position = self._link.status.position(time.monotonic())
-            self._link.act(lambda radio: radio.seek(position + seconds))
+            self._link.send(cmd.Seek(position + seconds))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._on_screen = True
@@ -250,7 +250,7 @@ class PlayerCard(QWidget):
     def _seek_to(self, seconds: int) -> None:
         playing, began_in, self._seeking_in = self._link.status.playing, self._seeking_in, ""
         if playing and began_in in ("", playing.play_id):  # It may have ended during the drag.
-            self._link.act(lambda radio: radio.seek(seconds))
+            self._link.send(cmd.Seek(seconds))
 
     def _toggle_like(self) -> None:
         if playing := self._link.status.playing:
@@ -261,7 +261,7 @@ class PlayerCard(QWidget):
             self._marks.offer_bans(playing.artist, playing.title, menu)
 
     def _try_demo(self) -> None:
-        self._link.act(lambda _: self._link.program.set_demo(True))
+        self._link.send(cmd.SetDemo(True))
 
 
 def shown_notices(status: Status) -> dict[str, str]:

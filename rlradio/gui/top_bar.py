@@ -13,6 +13,7 @@ from rlradio.gui.labels import STRETCH, Text, row
 from rlradio.gui.link import Link
 from rlradio.gui.listeners import ListenerBar
 from rlradio.gui.sliders import Slider
+from rlradio.radio import commands as cmd
 from rlradio.radio.status import DOWNLOAD_NOTICE
 from rlradio.settings import change_settings, load_settings
 
@@ -59,12 +60,12 @@ class TopBar(QWidget):
             self._countdown.start()
 
     def _toggle_mute(self) -> None:
-        self._link.act(lambda radio: radio.set_muted(not radio.deck.muted))
+        self._link.send(cmd.SetMuted(not self._link.status.muted))
 
     def _set_volume(self, volume: int) -> None:
         self._link.set(volume=volume)
         if self._link.status.muted:
-            self._link.act(lambda radio: radio.set_muted(False))
+            self._link.send(cmd.SetMuted(False))
 
     def _offer_sleep(self, menu: Menu) -> None:
         for minutes in SLEEP_MINUTES:
@@ -74,14 +75,14 @@ class TopBar(QWidget):
             menu.item("Cancel the timer", partial(self._set_sleep, None))
 
     def _set_sleep(self, seconds: float | None) -> None:
-        self._link.act(lambda radio: radio.set_sleep(seconds))
+        self._link.send(cmd.SetSleepTimer(seconds))
 
     def _leave_demo(self) -> None:
         """The real radio connects at once, so a newcomer first hears what it downloads."""
         link, path = self._link, self._link.program.own.settings
 
         def leave(_: object = None) -> None:
-            link.act(lambda _: link.program.set_demo(False))
+            link.send(cmd.SetDemo(False))
 
         def ask() -> None:
             def agree(form: Form) -> None:

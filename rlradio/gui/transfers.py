@@ -12,7 +12,7 @@ from rlradio.gui.forms import Form, labelled, pick_target, text_box
 from rlradio.gui.labels import Text, row
 from rlradio.gui.link import Link
 from rlradio.gui.words import one_line, shortened
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.store import Store
 from rlradio.store.listeners import Listener
 from rlradio.words import counted
@@ -78,7 +78,7 @@ def import_history(link: Link, path: Path) -> None:
         link.complain("Nothing is learned about a guest. Choose a listener first.")
     else:
         link.say(f"Reading {shortened(path.name)}…", stays=True)
-        link.change(importing, link.say, then=Radio.relearn)
+        link.change(importing, link.say, then=[cmd.Relearn()])
 
 
 def export_log(parent: QWidget, link: Link) -> None:

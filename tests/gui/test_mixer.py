@@ -6,11 +6,14 @@ from PySide6.QtWidgets import QApplication, QComboBox, QSlider
 from rlradio.gui.mixer_row import MixerRow
 from rlradio.gui.mixes import with_share
 from rlradio.model import Channel, Station
+from rlradio.radio import commands as cmd
 from tests.support.window import LEFT_BUTTON, channel, furnish, until
 
 
 def sliders(desk):
-    return {name: round(100 * share) for name, share in desk.status.sliders.items()}
+    """In percent, by the channel's name in lower case."""
+    shares, channels = desk.status.sliders, desk.status.channels
+    return {each.channel.name.lower(): round(100 * shares[id_]) for id_, each in channels.items()}
 
 
 def names(desk):
@@ -52,9 +55,10 @@ def test_the_keyboard_moves_between_sliders_and_turns_one_off(desk):
 
 def test_it_follows_changes_from_elsewhere(desk, music):
     store = desk.program.store
-    store.channels.add("Folk", [Station("Folk", (str(music),))])
+    folk = store.channels.add("Folk", [Station("Folk", (str(music),))])
     store.channels.remove(["jazz"])
-    desk.radio(lambda radio: (radio.reload(), radio.set_mix({"folk": 9, "rock": 1})))
+    desk.send(cmd.Reload())
+    desk.send(cmd.SetMix({folk.id: 9, "rock": 1}))
     until(lambda: names(desk) == ["Blues", "Rock", "Folk"])
     until(lambda: desk.find("Folk", QSlider).value() == 90)
 
@@ -63,7 +67,7 @@ def test_a_slider_in_hand_keeps_its_channel_when_the_list_changes(desk):
     slider = desk.find("Jazz", QSlider)
     QTest.mousePress(slider, LEFT_BUTTON, pos=QPoint(round(slider.place(33)), 10))
     desk.program.store.channels.remove(["blues"])
-    desk.radio(lambda radio: radio.reload())
+    desk.send(cmd.Reload())
     until(lambda: sliders(desk) == {"jazz": 50, "rock": 50})
     until(lambda: "blues" not in desk.window.catalogue.entries)
     QTest.mouseMove(slider, QPoint(round(slider.place(80)), 10))
@@ -84,7 +88,7 @@ def test_a_bad_source_is_refused_in_the_form_and_a_good_one_added(desk, music):
 
 def test_a_removed_channel_comes_back_whole_with_undo(desk):
     before = desk.program.store.channels.find("Jazz")[0]
-    desk.radio(lambda radio: radio.set_mix({"blues": 1, "jazz": 6, "rock": 3}))
+    desk.send(cmd.SetMix({"blues": 1, "jazz": 6, "rock": 3}))
     desk.click("Options for Jazz")
     desk.choose("Remove")
     until(lambda: names(desk) == ["Blues", "Rock"])
@@ -123,14 +127,14 @@ def test_the_editor_changes_name_talk_mirrors_and_encoding(open_desk):
 
 
 def test_a_mix_is_saved_used_and_deleted(desk):
-    desk.radio(lambda radio: radio.set_mix({"blues": 3, "rock": 1}))
+    desk.send(cmd.SetMix({"blues": 3, "rock": 1}))
     until(lambda: "jazz" not in sliders(desk))
     desk.click("Mixes")
     desk.choose("Save this mix…")
     desk.fill("Name", "Rock & roll")
     desk.submit("Save")
     until(lambda: desk.status.listener.mixes)
-    desk.radio(lambda radio: radio.set_mix({"jazz": 1}))
+    desk.send(cmd.SetMix({"jazz": 1}))
     desk.click("Mixes")
     desk.choose("Rock && roll")
     until(lambda: sliders(desk) == {"blues": 75, "rock": 25})
@@ -144,11 +148,11 @@ def test_a_long_list_makes_few_rows_and_can_be_searched_and_walked(folders, open
     desk = open_desk(connect=False)
     many = [channel(f"Número {n}", f"http://127.0.0.1:1/{n}") for n in range(500)]
     desk.program.store.channels.put(many)
-    desk.radio(lambda radio: radio.reload())
+    desk.send(cmd.Reload())
     desk.fill("Find a channel", "numero 499")
     until(lambda: names(desk) == ["Número 499"])
     desk.find("Número 499", QSlider).setValue(40)
-    until(lambda: sliders(desk).get("numero-499") == 40)
+    until(lambda: sliders(desk).get("número 499") == 40)
     desk.fill("Find a channel", "")
     assert names(desk)[:5] == ["Blues", "Jazz", "Rock", "Número 499", "Número 0"]
     desk.find("Blues", QSlider).setFocus()
@@ -159,7 +163,7 @@ def test_a_long_list_makes_few_rows_and_can_be_searched_and_walked(folders, open
 
 
 def test_listeners_are_added_switched_in_one_click_and_deleted(desk):
-    desk.radio(lambda radio: radio.set_mix({"blues": 3, "rock": 1}))
+    desk.send(cmd.SetMix({"blues": 3, "rock": 1}))
     desk.click("Listeners")
     desk.choose("Add a listener…")
     desk.fill("Name", "me")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 from rlradio.gui.run import connect_when_told
 from rlradio.model import MarkKind
 from rlradio.playback.player import Output
+from rlradio.radio import commands as cmd
 from rlradio.radio.status import DOWNLOAD_NOTICE, State
 from tests.support.program import NEXT_BUTTON
 from tests.support.station import Reply, Station
@@ -25,7 +26,7 @@ def test_next_acts_on_the_press_and_only_once(desk):
     QTest.mouseRelease(button, LEFT_BUTTON)
     desk.sees(second.title)
     desk.sees(second.reason)
-    desk.radio(lambda radio: None)
+    desk.send(cmd.Save())
     assert [play.end_reason for play in until(desk.log)] == ["skipped"]
     assert desk.window.windowTitle() == f"{second.artist} – {second.title} – RLradio"
 
@@ -36,9 +37,9 @@ def test_next_is_the_largest_control_and_keeps_its_place(desk):
     assert max(buttons, key=lambda each: each.width() * each.height()) is button
     assert window.childAt(*NEXT_BUTTON) is button
     place = button.geometry()
-    desk.radio(lambda radio: radio.notices.set("disk", "The disk is full. " * 9))
+    desk.send(cmd.SetNotice("disk", "The disk is full. " * 9))
     desk.sees("The disk is full.")
-    desk.radio(lambda radio: radio.set_mix({}))
+    desk.send(cmd.SetMix({}))
     desk.click("Next")
     desk.sees("Nothing to play yet")
     assert button.geometry() == place
@@ -164,7 +165,7 @@ def test_only_the_progress_repaints_while_playing_and_nothing_when_paused(desk):
     for widget in desk.window.findChildren(QWidget):
         widget.installEventFilter(watcher)
     until(lambda: quiet_for(1.2, lambda at: desk.window.childAt(at) is bar) and painted)
-    desk.radio(lambda radio: radio.pause())
+    desk.send(cmd.Pause())
     until(lambda: quiet_for(1.2, lambda at: False))
 
 
@@ -174,8 +175,9 @@ def test_a_first_run_contacts_nobody_until_the_notice_is_painted(open_desk):
         desk = open_desk(connect=False)
         desk.window.hide()
         connect_when_told(desk.program, desk.window)
-        until(lambda: True)
-        assert not desk.radio(lambda radio: radio.stocking.may_connect)
+        end = time.monotonic() + 0.5
+        until(lambda: time.monotonic() > end)
+        assert not station.requests
         desk.window.show()
         until(lambda: station.requests)
         desk.sees(DOWNLOAD_NOTICE)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QLabel, QSystemTrayIcon
 from rlradio.gui import theme
 from rlradio.gui.notifications import SERVICE, notify
 from rlradio.gui.words import for_tooltip, for_tray, one_line
+from rlradio.radio import commands as cmd
 from rlradio.settings import load_settings
 from tests.support.program import session_bus
 from tests.support.window import furnish, until
@@ -31,7 +32,7 @@ def test_settings_count_at_once_and_are_stored(desk):
     desk.sees("Used today: 0 of 300 MB")
     until(lambda: not load_settings(desk.program.paths.settings)[0].even_loudness)
     assert load_settings(desk.program.paths.settings)[0].shelf_mb == 900
-    desk.radio(lambda radio: radio.change_settings(fade_ms=900))
+    desk.send(cmd.ChangeSettings({"fade_ms": 900}))
     until(lambda: desk.find("Fade").value() == 900)
 
 
@@ -43,7 +44,7 @@ def test_closing_quits_unless_there_is_a_tray_and_it_was_chosen(desk, monkeypatc
     desk.window.desktop.set_keeps_playing(True)
     desk.window.close()
     assert closes == ([] if has_tray else ["for good"])
-    desk.radio(lambda _: desk.program.raise_window())
+    desk.send(cmd.RaiseWindow())
     until(desk.window.isVisible)
 
 

@@ -46,10 +46,10 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     desk.choose("Jazz")
     until(lambda: sources(desk, "Jazz") == ["Jazz FM", "Delta FM"])
     desk.click("Add as a channel")
-    until(lambda: "delta-fm" in desk.status.sliders)
+    until(lambda: len(desk.status.sliders) == 4)
     desk.click("Options for Delta FM")
     desk.choose("Listen live, uncut")
-    until(lambda: desk.status.playing.by_hand and desk.status.playing.channel.id == "delta-fm")
+    until(lambda: desk.status.playing.by_hand and desk.status.playing.channel.name == "Delta FM")
 
 
 def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk):

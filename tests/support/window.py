@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel
 from rlradio.app.program import Program
 from rlradio.gui.forms import Form
 from rlradio.gui.window import FULL, MainWindow
-from rlradio.model import Channel, Station, channel_id
+from rlradio.model import Channel, Station
 from rlradio.paths import Paths
+from rlradio.radio import commands as cmd
 from rlradio.settings import change_settings
 from rlradio.store import Store
 from tests.support.fake_player import FakePlayer
@@ -22,7 +23,7 @@ LEFT_BUTTON = Qt.MouseButton.LeftButton
 
 def channel(name, *sources, **rest):
     stations = tuple(Station(f"{name} FM", (str(source),)) for source in sources)
-    return Channel(channel_id(name), name, stations, **rest)
+    return Channel(name.lower().replace(" ", "-"), name, stations, **rest)
 
 
 def furnish(channels, plays=(), **settings):
@@ -61,7 +62,7 @@ class Desk:
         self.window.show()
         self.window.activateWindow()
         if connect:
-            self.radio(lambda radio: radio.set_metered(False))
+            self.send(cmd.SetMetered(False))
         until(self.window.isActiveWindow)
 
     def close(self):
@@ -76,8 +77,8 @@ class Desk:
         """As the window knows it."""
         return self.window.link.status
 
-    def radio(self, action):
-        return self.program.call(action).result(30)
+    def send(self, command):
+        return self.program.send(command).result(30)
 
     def playing(self, other_than=None):
         def another():

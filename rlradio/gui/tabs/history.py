@@ -19,7 +19,7 @@ from rlradio.gui.tabs.table import Column, Table
 from rlradio.gui.theme import colours, faded
 from rlradio.gui.words import one_line, percent, shortened
 from rlradio.model import EndReason, Mark, MarkKind
-from rlradio.radio.controls import Radio
+from rlradio.radio import commands as cmd
 from rlradio.store import Store
 from rlradio.store.history import PastRow
 from rlradio.words import track_name
@@ -163,12 +163,10 @@ class HistoryPage(Page):
             menu.item("Export the listening log…", self._commands.export_log)
 
     def _replay(self) -> None:
-        def replay(radio: Radio) -> None:
-            if not (radio.deck.track and radio.deck.track.id == play.track_id):
-                radio.replay(play.track_id)
-
-        if (play := self.table.selected) and self.link.status.rules.track_choice:
-            self.link.act(replay)
+        play, status = self.table.selected, self.link.status
+        playing = status.playing.track_id if status.playing else ""
+        if play and status.rules.track_choice and play.track_id != playing:
+            self.link.send(cmd.Replay(play.track_id))
 
     def _replay_if_on_icon(self, index: QModelIndex) -> None:
         pointer = self.table.viewport().mapFromGlobal(QCursor.pos())

@@ -17,6 +17,7 @@ from rlradio.gui.theme import font
 from rlradio.gui.words import shortened
 from rlradio.learning import agent_names
 from rlradio.playback.player import Device
+from rlradio.radio import commands as cmd
 from rlradio.settings import FIELDS
 
 AGENTS = {
@@ -104,8 +105,7 @@ class SettingsPage(Page):
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        player = self.link.program.player
-        self.link.act(lambda _: player.devices(), self._take_devices)
+        self.link.send(cmd.GetDevices(), self._take_devices)
 
     def refresh(self) -> None:
         status = self.link.status

@@ -20,6 +20,7 @@ from rlradio.gui.tabs.page import Blank, Page
 from rlradio.gui.tabs.table import Column, Table
 from rlradio.gui.words import shortened
 from rlradio.model import Channel
+from rlradio.radio import commands as cmd
 from rlradio.words import counted
 
 if TYPE_CHECKING:
@@ -169,7 +170,7 @@ class StationsPage(Page):
 
     def _preview(self) -> None:
         if found := self.table.selected:
-            self.link.act(lambda radio: radio.tune(found.station))
+            self.link.send(cmd.Tune.to(found.station))
 
     def _copy(self) -> None:
         if found := self.table.selected:

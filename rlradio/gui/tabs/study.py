@@ -12,6 +12,7 @@ from rlradio.gui.link import Link
 from rlradio.gui.tabs.page import Blank, Page
 from rlradio.gui.theme import font
 from rlradio.gui.words import shortened
+from rlradio.radio import commands as cmd
 from rlradio.research.study.participation import SCALE, Participation, Stage, Step
 from rlradio.words import counted
 
@@ -40,7 +41,7 @@ class StudyPage(Page):
 
     def _look_again(self) -> None:
         """Not on the GUI thread."""
-        self.link.act_and_wait(lambda _: self.link.program.reopen())
+        self.link.send_and_wait(cmd.Reopen())
 
     def _ask_survey(self) -> None:
         if not (now := self._study()):

@@ -20,6 +20,7 @@ from rlradio.gui.tabs.portrait import WEEKS, Portrait, portray
 from rlradio.gui.theme import font
 from rlradio.learning.agent import Appeal
 from rlradio.model import shares
+from rlradio.radio import commands as cmd
 from rlradio.store import Store
 
 MOST_CHANNELS = 60
@@ -87,7 +88,7 @@ class TastePage(Page):
             self._portrait, self._appeal = portrait, appeal
             self._draw()
 
-        self.link.act(lambda radio: radio.memory.lessons.agent.appeal(), arrived)
+        self.link.send(cmd.GetAppeal(), arrived)
 
     def _draw(self) -> None:
         status, portrait, entries = self.link.status, self._portrait, self._catalogue.entries

@@ -17,7 +17,7 @@ import numpy as np
 from rlradio.audio.decode import read_chunks
 from rlradio.audio.demo import GENRES, write_piece
 from rlradio.audio.features import raw_features
-from rlradio.audio.measure import hear, measure
+from rlradio.audio.measure import analyse, measure
 from rlradio.audio.measurement import FEATURE_NAMES
 from tests.support.audio import convert, ffmpeg, ffmpeg_loudness
 
@@ -91,7 +91,7 @@ def accuracy(tracks):
 
 
 def scales(tracks):
-    raw = [raw_features(heard.excerpts, heard.side_share) for heard in map(hear, tracks)]
+    raw = [raw_features(heard.excerpts, heard.side_share) for heard in map(analyse, tracks)]
     for name in FEATURE_NAMES:
         low, middle, high = np.percentile([row[name] for row in raw], [10, 50, 90])
         # A little wider than these tracks need, since radio is more varied than any one collection.

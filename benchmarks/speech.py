@@ -12,10 +12,10 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.speech_fit import MUSIC_WEIGHT, print_dropped
 from rlradio.audio.decode import EXCERPT_RATE, read_chunks
-from rlradio.audio.measure import hear
+from rlradio.audio.measure import analyse
 from rlradio.audio.speech import is_speech
+from tools.speech.fit import MUSIC_WEIGHT, print_dropped
 
 
 class Silero:
@@ -56,10 +56,10 @@ def main():
     paths = sorted(arguments.corpus.glob("test/*/*/*"))
     verdicts, cpu, minutes = {"rlradio": []}, 0, 0
     for path in paths:
-        heard, began = hear(path), time.process_time()
-        verdicts["rlradio"].append(is_speech(heard.excerpts))
+        analysis, began = analyse(path), time.process_time()
+        verdicts["rlradio"].append(is_speech(analysis.excerpts))
         cpu += time.process_time() - began
-        minutes += heard.levels.seconds / 60
+        minutes += analysis.levels.seconds / 60
     print(f"{len(paths)} segments, {minutes:.0f} minutes")
     print(f"rlradio: {cpu / minutes:.3f} CPU seconds per minute judged")
     if arguments.silero:

@@ -15,7 +15,7 @@ MAX_EXCERPTS = 12
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
+class Analysis:
     levels: Levels
     """Of all the audio."""
     excerpts: list[Spectra]
@@ -25,19 +25,19 @@ class Hearing:
 
 def measure(path: Path, *, max_seconds: float | None = None) -> Measurement:
     """Measure a local file, or only its start. Raises RadioError if it holds no audio."""
-    heard = hear(path, max_seconds)
+    analysis = analyse(path, max_seconds)
     return Measurement(
-        seconds=heard.levels.seconds,
-        loudness=heard.levels.loudness,
-        peak=heard.levels.peak,
-        features=features_of(heard.excerpts, heard.side_share),
-        is_speech=is_speech(heard.excerpts),
-        lead_in=heard.levels.lead_in,
-        lead_out=heard.levels.lead_out,
+        seconds=analysis.levels.seconds,
+        loudness=analysis.levels.loudness,
+        peak=analysis.levels.peak,
+        features=features_of(analysis.excerpts, analysis.side_share),
+        is_speech=is_speech(analysis.excerpts),
+        lead_in=analysis.levels.lead_in,
+        lead_out=analysis.levels.lead_out,
     )
 
 
-def hear(path: Path, max_seconds: float | None = None) -> Hearing:
+def analyse(path: Path, max_seconds: float | None = None) -> Analysis:
     levels = Levels()
     kept: list[tuple[Floats, float]] = []
     stride = 1
@@ -51,4 +51,4 @@ def hear(path: Path, max_seconds: float | None = None) -> Hearing:
     if not kept:
         raise RadioError(f"{path.name} holds no audio that can be decoded.")
     excerpts = [spectra for samples, _ in kept if (spectra := spectra_of(samples))]
-    return Hearing(levels, excerpts, sum(share for _, share in kept) / len(kept))
+    return Analysis(levels, excerpts, sum(share for _, share in kept) / len(kept))

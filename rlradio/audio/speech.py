@@ -13,7 +13,7 @@ from rlradio.audio.decode import Floats
 from rlradio.audio.spectra import Spectra
 
 WEIGHTS = Path(__file__).with_name("speech_weights.json")
-"""Written by `python -m benchmarks.speech_fit`."""
+"""Written by `python -m tools.speech.fit`."""
 CUE_LIMIT = 4
 """In standard deviations, so that no one cue of an outlandish sound can decide."""
 _VOTE_LIMIT = 3

@@ -28,6 +28,11 @@ class Recording:
     path: Path
     artist: str = ""
     title: str = ""
+    album: str = ""
+    art_url: str = ""
+    """An HTTP address that the station gave for the cover. Unchecked: it may not be a picture."""
+    art_data: bytes = field(default=b"", repr=False)
+    """A cover that came in the stream's own tags. Unchecked, and at most 4 MB."""
     has_start: bool = True
     """False for the piece that was under way when the connection opened."""
     follows: str | None = None
@@ -59,6 +64,11 @@ class Health:
     condition: Condition
     detail: str = ""
     """The cause in plain words, without any password."""
+    name: str = ""
+    """What the station calls itself. Like the next two, it comes only with RECEIVING."""
+    genre: str = ""
+    kbps: int = 0
+    """The bit rate that the station states, or 0."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 import pytest
 
 from rlradio.audio.features import raw_features
-from rlradio.audio.measure import hear, measure
+from rlradio.audio.measure import analyse, measure
 from rlradio.audio.measurement import FEATURE_NAMES
 from rlradio.model import FEATURE_COUNT
 from tests.support.audio import convert, generate
@@ -32,7 +32,7 @@ def test_gain_and_rate_make_no_difference(song, tmp_path, change):
 
 @pytest.mark.parametrize("tempo", [84, 100, 128, 150])
 def test_the_tempo_of_a_metronome(tmp_path, tempo):
-    heard = hear(made(tmp_path / "a.wav", CLICKS.format(tempo)))
+    heard = analyse(made(tmp_path / "a.wav", CLICKS.format(tempo)))
     assert 2 ** raw_features(heard.excerpts, 0)["tempo"] == pytest.approx(tempo, rel=0.02)
 
 
@@ -62,4 +62,4 @@ def test_a_feature_follows_its_name(tmp_path, name, less, more):
 
 def test_the_whole_track_is_sampled(tmp_path):
     late = generate(tmp_path / "a.wav", "aevalsrc='gt(t,200)*(random(0)-0.5)':d=300:s=4000")
-    assert len(hear(late).excerpts) >= 2
+    assert len(analyse(late).excerpts) >= 2

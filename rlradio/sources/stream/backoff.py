@@ -7,7 +7,7 @@ from typing import Any
 
 from rlradio.sources.http import HttpError, NetworkError
 from rlradio.sources.reception import Condition, Health
-from rlradio.sources.stream.habits import digest
+from rlradio.sources.stream.cutting.habits import digest
 
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 300.0

@@ -14,13 +14,13 @@ from rlradio.sources import http
 from rlradio.sources.http import Cancelled, Client, HttpError, NetworkError
 from rlradio.sources.reception import Condition, Health, Report
 from rlradio.sources.stream.backoff import Backoff
-from rlradio.sources.stream.cutter import Cutter, Setting
+from rlradio.sources.stream.cutting.cutter import Cutter, CutterContext
+from rlradio.sources.stream.cutting.habits import PrerollDetector, Slogans, digest
+from rlradio.sources.stream.cutting.pending_cuts import JINGLE_SECONDS
+from rlradio.sources.stream.cutting.pieces import InterruptedPiece
+from rlradio.sources.stream.cutting.uncut import UncutRecorder
 from rlradio.sources.stream.events import Frame
-from rlradio.sources.stream.habits import Prerolls, Slogans, digest
-from rlradio.sources.stream.marks import JINGLE_SECONDS
-from rlradio.sources.stream.pieces import Unfinished
-from rlradio.sources.stream.tuner import Broadcast, tune
-from rlradio.sources.stream.uncut import Uncut
+from rlradio.sources.stream.transport.opening import Broadcast, open_address
 
 MAX_PLAYLIST_DEPTH = 4
 MAX_ADDRESSES = 20
@@ -50,7 +50,7 @@ class StreamReceiver:
         uncut: bool = False,
     ) -> None:
         self._station, self._habits, self._uncut = station, habits, uncut
-        self._setting = Setting(folder, report, habits, talk, Unfinished())
+        self._context = CutterContext(folder, report, habits, talk, InterruptedPiece())
         self._backoff = Backoff(habits)
         self._stop = threading.Event()
         self._client = Client(self._stop)
@@ -72,7 +72,7 @@ class StreamReceiver:
     def _run(self) -> None:
         # Somebody who tunes by hand is asking for a try now.
         wait = 0.0 if self._uncut else self._backoff.seconds_left()
-        self._setting.report(self._backoff.health() if wait else Health(Condition.CONNECTING))
+        self._context.report(self._backoff.health() if wait else Health(Condition.CONNECTING))
         with closing(self._client):
             try:
                 while not self._stop.wait(wait):
@@ -80,7 +80,7 @@ class StreamReceiver:
             except Cancelled:
                 pass
             finally:
-                self._setting.unfinished.settle(None)
+                self._context.interrupted.settle(None)
 
     def _try_every_mirror(self) -> float:
         """Returns, once all have failed, how long to wait."""
@@ -89,14 +89,14 @@ class StreamReceiver:
         for mirror in sorted(mirrors, key=lambda mirror: digest(mirror) != worked):
             for error in self._failures(mirror):
                 self._client.hang_up()
-                self._setting.unfinished.settle(None)
+                self._context.interrupted.settle(None)
                 errors.append(error)
                 if not self._backoff.failures:
-                    self._setting.report(Health(Condition.RETRYING, _cause(error)))
+                    self._context.report(Health(Condition.RETRYING, _cause(error)))
             if isinstance(errors[-1], OSError):
                 break  # No mirror mends a disk.
         self._backoff.failed(errors, _cause(errors[-1 if isinstance(errors[-1], OSError) else 0]))
-        self._setting.report(self._backoff.health())
+        self._context.report(self._backoff.health())
         asked = min((e.retry_after or 0.0) if isinstance(e, HttpError) else 0.0 for e in errors)
         return max(self._backoff.seconds_left(), min(asked, 600.0))
 
@@ -115,7 +115,7 @@ class StreamReceiver:
                     raise RadioError("The address is a playlist that leads back to itself.")
                 if len(lists) > MAX_PLAYLIST_DEPTH:
                     raise RadioError(f"The playlists are nested over {MAX_PLAYLIST_DEPTH} deep.")
-                named = dict.fromkeys(self._stay(address, mirror)[:MAX_ADDRESSES])
+                named = dict.fromkeys(self._receive_until_failure(address, mirror)[:MAX_ADDRESSES])
                 paths[:0] = [(*path, entry) for entry in named]
             except Cancelled:
                 raise
@@ -128,11 +128,11 @@ class StreamReceiver:
         if paths:
             yield RadioError(f"None of the first {MAX_ADDRESSES} addresses in the playlist plays.")
 
-    def _stay(self, address: str, mirror: str) -> list[str]:
+    def _receive_until_failure(self, address: str, mirror: str) -> list[str]:
         """Reconnect at once for as long as the server closes cleanly. Returns only a playlist."""
         was_brief = False
         while True:
-            found = tune(self._client, address, self._stop, self._station.encoding)
+            found = open_address(self._client, address, self._stop, self._station.encoding)
             if isinstance(found, list):
                 return found
             seconds = self._receive(found, mirror)
@@ -144,21 +144,21 @@ class StreamReceiver:
 
     def _receive(self, broadcast: Broadcast, mirror: str) -> float:
         """One connection, to its clean close. Returns the seconds of audio that it brought."""
-        setting, prerolls = self._setting, Prerolls(self._habits)
+        context, prerolls = self._context, PrerollDetector(self._habits)
         slogans = Slogans(self._habits, (broadcast.name, self._station.name))
         sink = (
-            Uncut(setting.folder, setting.report)
+            UncutRecorder(context.folder, context.report)
             if self._uncut
-            else Cutter(setting, slogans, prerolls)
+            else Cutter(context, slogans, prerolls)
         )
         opened_at = time.time()
         try:
-            self._pour(broadcast, sink, prerolls, mirror)
+            self._feed(broadcast, sink, prerolls, mirror)
         except (RadioError, Cancelled):
             sink.finish(cleanly=False)
             raise
         else:
-            seconds = sink.tape.now
+            seconds = sink.buffer.now
             repeated = seconds > 0 and _repeating(sink, prerolls)
             # A server also closes on a listener who has fallen behind, as after a sleep.
             kept_up = time.time() - opened_at < seconds + _BEHIND_SECONDS
@@ -171,15 +171,19 @@ class StreamReceiver:
             raise NetworkError(f"The station sends the same {seconds:.0f} seconds and hangs up.")
         return seconds
 
-    def _pour(
-        self, broadcast: Broadcast, sink: Cutter | Uncut, prerolls: Prerolls, mirror: str
+    def _feed(
+        self,
+        broadcast: Broadcast,
+        sink: Cutter | UncutRecorder,
+        prerolls: PrerollDetector,
+        mirror: str,
     ) -> None:
-        tape, client = sink.tape, self._client
+        buffer, client = sink.buffer, self._client
         first_byte = audio_byte = client.received_bytes
         audio_at = time.monotonic()
         announced = proven = False
         for batch in broadcast.batches:
-            before = tape.now
+            before = buffer.now
             for event in batch:
                 if self._stop.is_set():
                     raise Cancelled
@@ -189,29 +193,31 @@ class StreamReceiver:
                 sink.add_frame(event)
                 # A station that failed, and opens just as it did then, has not yet recovered.
                 if not announced and (
-                    not (prerolls.repeated and self._backoff.failures) or tape.now > JINGLE_SECONDS
+                    not (prerolls.repeated and self._backoff.failures)
+                    or buffer.now > JINGLE_SECONDS
                 ):
                     announced = True
-                    self._setting.report(Health(Condition.RECEIVING))
+                    about = broadcast.name, broadcast.genre, broadcast.kbps
+                    self._context.report(Health(Condition.RECEIVING, "", *about))
             sink.flush()
             now, received = time.monotonic(), client.received_bytes
-            if tape.now > before:
+            if buffer.now > before:
                 audio_byte, audio_at = received, now
             if (
                 received - audio_byte > MAX_BYTES_WITHOUT_AUDIO
-                or received - first_byte > MAX_BYTES_WITHOUT_AUDIO + tape.now * MAX_BYTES_A_SECOND
+                or received - first_byte > MAX_BYTES_WITHOUT_AUDIO + buffer.now * MAX_BYTES_A_SECOND
                 or (now - audio_at > _PATIENCE_SECONDS and received > audio_byte)
             ):
                 raise RadioError(_NOT_AUDIO)
-            if not proven and tape.now >= JINGLE_SECONDS and not _repeating(sink, prerolls):
+            if not proven and buffer.now >= JINGLE_SECONDS and not _repeating(sink, prerolls):
                 proven = True
                 self._habits["mirror"] = digest(mirror)
                 self._backoff.succeeded()
 
 
-def _repeating(sink: Cutter | Uncut, prerolls: Prerolls) -> bool:
+def _repeating(sink: Cutter | UncutRecorder, prerolls: PrerollDetector) -> bool:
     """Whether the connection has so far brought nothing that an earlier one did not."""
-    brief = sink.tape.now < _LONGEST_LOOP_SECONDS
+    brief = sink.buffer.now < _LONGEST_LOOP_SECONDS
     return isinstance(sink, Cutter) and prerolls.repeated and sink.songs <= 1 and brief
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from rlradio.sources.reception import Outcome
-from rlradio.sources.stream import habits, pieces, spool
+from rlradio.sources.stream.cutting import habits, pieces, track_writer
 from tests.support.station import Song, Stream, encode, song, tone, tone_song
 from tests.support.station_audio import RATE, decode
 from tests.support.station_listener import lead_in, pitches
@@ -167,7 +167,7 @@ def test_pieces_that_run_on_lose_no_audio(hear, monkeypatch, codec, rate, kbps):
 
 
 def test_a_frozen_title_gives_way_to_tracks_of_a_few_minutes(hear, monkeypatch):
-    for module in (habits, spool):
+    for module in (habits, track_writer):
         monkeypatch.setattr(module, "MAX_TRACK_SECONDS", 300)
     part = tone_song(300, 66, "A - Stuck", gap=0.5, rate=16000, kbps=16)
     heard = hear([replace(part, title="A - Before"), *[part] * 12])
@@ -179,7 +179,7 @@ def test_a_frozen_title_gives_way_to_tracks_of_a_few_minutes(hear, monkeypatch):
 
 @pytest.mark.parametrize("uncut", [False, True])
 def test_a_track_that_never_ends_rolls_over_at_the_size_limit(hear, monkeypatch, uncut):
-    monkeypatch.setattr(spool, "MAX_TRACK_BYTES", 250_000)
+    monkeypatch.setattr(track_writer, "MAX_TRACK_BYTES", 250_000)
     first, *others = hear([tone_song(400, 110, "A - B")], uncut=uncut).ended
     assert len(others) >= 2 and all(piece.runs_on and piece.title == "B" for piece in others)
     assert all(piece.size < 340_000 for piece in (first, *others))

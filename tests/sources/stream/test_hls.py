@@ -6,7 +6,7 @@ from mutagen.id3 import ID3, PRIV, TIT2, TPE1
 
 from rlradio.sources import http
 from rlradio.sources.stream.events import Frame
-from rlradio.sources.stream.mpeg import MpegSplitter
+from rlradio.sources.stream.formats.mpeg import MpegSplitter
 from tests.support.station import Reply, tone_song
 from tests.support.station_listener import lead_in, pitches
 

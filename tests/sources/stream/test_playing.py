@@ -5,7 +5,7 @@ import pytest
 from rlradio.playback.libvlc import open_libvlc
 from rlradio.playback.player import Cue
 from rlradio.playback.vlc_player import VlcPlayer
-from rlradio.sources.stream import pieces
+from rlradio.sources.stream.cutting import pieces
 from tests.support.sound import Recorder, pitch
 from tests.support.station import Stream, tone_song
 from tests.support.station_audio import CODECS

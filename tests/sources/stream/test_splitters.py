@@ -13,14 +13,14 @@ from hypothesis import strategies as st
 
 from rlradio.errors import RadioError
 from rlradio.sources.reception import Began, Ended
-from rlradio.sources.stream.cutter import Cutter, Setting
+from rlradio.sources.stream.cutting.cutter import Cutter, CutterContext
+from rlradio.sources.stream.cutting.habits import PrerollDetector, Slogans
+from rlradio.sources.stream.cutting.pieces import InterruptedPiece
 from rlradio.sources.stream.events import Frame, Kind, Label
-from rlradio.sources.stream.habits import Prerolls, Slogans
-from rlradio.sources.stream.icy import split_icy
-from rlradio.sources.stream.mpeg import MpegSplitter, standing_alone
-from rlradio.sources.stream.ogg import OggSplitter
-from rlradio.sources.stream.pieces import Unfinished
-from rlradio.sources.stream.segments import SegmentReader
+from rlradio.sources.stream.formats.mpeg import MpegSplitter, self_contained
+from rlradio.sources.stream.formats.ogg import OggSplitter
+from rlradio.sources.stream.transport.icy import split_icy
+from rlradio.sources.stream.transport.segments import SegmentReader
 from tests.support.station import Stream, encode, tone, tone_song
 from tests.support.station_audio import decode
 
@@ -62,15 +62,15 @@ def events(chunks, codec):
 def pieces(batches):
     reports = []
     with tempfile.TemporaryDirectory() as folder:
-        setting = Setting(Path(folder), reports.append, {}, False, Unfinished())
-        cutter = Cutter(setting, Slogans({}, ["Test FM"]), Prerolls({}))
+        context = CutterContext(Path(folder), reports.append, {}, False, InterruptedPiece())
+        cutter = Cutter(context, Slogans({}, ["Test FM"]), PrerollDetector({}))
         with suppress(RadioError):
             for batch in batches:
                 for event in batch:
                     (cutter.add_frame if isinstance(event, Frame) else cutter.add_label)(event)
                 cutter.flush()
         cutter.finish(cleanly=True)
-        setting.unfinished.settle(None)
+        context.interrupted.settle(None)
         begun, ended = ([e.recording for e in reports if isinstance(e, k)] for k in (Began, Ended))
         assert begun == ended and all(r.size == r.path.stat().st_size for r in ended)
         assert all(r.seconds >= 0 for r in ended)
@@ -166,7 +166,7 @@ def test_an_mp3_cut_anywhere_is_heard_from_its_first_frame(rate, channels, kbps)
     cut = list(MpegSplitter().feed(data))
     packets, (whole, _) = [frame.packets[0] for frame in cut], decode(data)
     for first in (20, 33, 41):
-        opening = standing_alone(packets[first], packets[:first])
+        opening = self_contained(packets[first], packets[:first])
         samples, _ = decode(opening + b"".join(packets[first + 1 :]))
         expected = whole[first * cut[0].samples :]
         assert opening != packets[first]

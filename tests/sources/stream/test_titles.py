@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlradio.sources.stream.events import Kind
-from rlradio.sources.stream.titles import icy_label, id3_label
+from rlradio.sources.stream.titles.metadata import icy_label, id3_label
 from tests.support.station import tone_song
 
 TITLES = [

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from rlradio.sources.reception import Began, Ended, Outcome, Recording, Report
 from rlradio.sources.stream.events import Frame, Kind, Label
-from rlradio.sources.stream.mpeg import standing_alone
-from rlradio.sources.stream.ogg import OggWriter
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.formats.mpeg import self_contained
+from rlradio.sources.stream.formats.ogg import OggWriter
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 MAX_TRACK_BYTES = 400 << 20
 MAX_TRACK_SECONDS = 90 * 60.0
@@ -20,12 +20,12 @@ PLAYABLE_SECONDS = 0.5
 _RESERVOIR_FRAMES = 24
 
 
-class Spool:
-    """The tape from `start` on, in a file that exists from the first `write_to`."""
+class TrackWriter:
+    """The buffer from `start` on, in a file that exists from the first `write_to`."""
 
     def __init__(
         self,
-        tape: Tape,
+        buffer: FrameBuffer,
         start: float,
         folder: Path,
         report: Report,
@@ -34,14 +34,14 @@ class Spool:
         follows: str | None,
         runs_on: bool,
     ) -> None:
-        assert tape.format
+        assert buffer.format
         name = uuid.uuid4().hex
-        path = folder / f"{name}{tape.format.suffix}"
+        path = folder / f"{name}{buffer.format.suffix}"
         self.recording = Recording(
             path, has_start=has_start, follows=follows, runs_on=runs_on, id=name
         )
         self.began = False
-        self._tape, self._report = tape, report
+        self._buffer, self._report = buffer, report
         self._start = self._written_to = start
         self._ogg: OggWriter | None = None
         self._sizes = array("q", [0])
@@ -56,7 +56,7 @@ class Spool:
     def cut_at(self, end: float) -> None:
         """Make the file hold the audio up to `end`, which may mean shrinking it."""
         if end < self._written_to:
-            dropped = len(self._tape.between(end, self._written_to))
+            dropped = len(self._buffer.between(end, self._written_to))
             del self._sizes[len(self._sizes) - dropped :]
             self._publish(end)
             with self.recording.path.open("r+b") as file:
@@ -66,7 +66,7 @@ class Spool:
 
     def write_to(self, end: float) -> None:
         path = self.recording.path
-        if frames := self._tape.between(self._written_to, end):
+        if frames := self._buffer.between(self._written_to, end):
             parts = self._parts(frames)
             if not self.began:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -97,15 +97,15 @@ class Spool:
     def _parts(self, frames: Sequence[Frame]) -> list[bytes]:
         format = frames[0].format
         if format.headers:
-            self._ogg = self._ogg or OggWriter(self._tape.before(self._start, 1))
+            self._ogg = self._ogg or OggWriter(self._buffer.before(self._start, 1))
             return [self._ogg.pack(frame) for frame in frames]
         parts = [frame.packets[0] for frame in frames]
         if not self.began:
-            before = [f.packets[0] for f in self._tape.before(self._start, _RESERVOIR_FRAMES)]
+            before = [f.packets[0] for f in self._buffer.before(self._start, _RESERVOIR_FRAMES)]
             # Each frame's sound overlaps the one before, so a seamless join needs that one too.
             opening = [before.pop(), parts[0]] if before and self.recording.runs_on else parts[:1]
             if format.codec == "mp3":
-                opening[0] = standing_alone(opening[0], before)
+                opening[0] = self_contained(opening[0], before)
             parts[0] = b"".join(opening)
         return parts
 

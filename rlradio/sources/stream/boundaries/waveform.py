@@ -1,4 +1,4 @@
-"""Decoding a few seconds of the tape. Importing this loads PyAV and numpy."""
+"""Decoding a few seconds of the buffer. Importing this loads PyAV and numpy."""
 
 from dataclasses import dataclass
 
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from rlradio.audio.spectra import decibels
 from rlradio.sources.stream.events import Format
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 HOP_SECONDS = 0.01
 FLOOR_DB = -90.0
@@ -20,7 +20,7 @@ _WARM_UP_SECONDS = 0.12
 
 
 @dataclass(frozen=True, slots=True)
-class Sound:
+class Waveform:
     """One channel of audio, a row for each hop of about 10 ms."""
 
     hops: Floats
@@ -38,10 +38,10 @@ class Sound:
         return (self.time(loud[0]), self.time(loud[-1] + 1)) if len(loud) else None
 
 
-def listen(tape: Tape, start: float, end: float) -> Sound | None:
+def decode_range(buffer: FrameBuffer, start: float, end: float) -> Waveform | None:
     """The audio from about `start` to about `end`. None if it cannot be decoded."""
-    start, end = tape.floor(start), tape.floor(end)
-    frames = tape.between(tape.floor(start - _WARM_UP_SECONDS), end)
+    start, end = buffer.floor(start), buffer.floor(end)
+    frames = buffer.between(buffer.floor(start - _WARM_UP_SECONDS), end)
     if not frames:
         return None
     blocks, rate = _decode(frames[0].format, [p for frame in frames for p in frame.packets])
@@ -51,12 +51,12 @@ def listen(tape: Tape, start: float, end: float) -> Sound | None:
     samples = np.concatenate(blocks)
     np.clip(samples, -2, 2, out=samples)  # A damaged frame can decode to anything.
     # A decoder drops or mutes what it is given first, so times are counted back from the end.
-    count = min(len(samples), round((end - max(start, tape.start + 0.06)) * rate)) // hop
+    count = min(len(samples), round((end - max(start, buffer.start + 0.06)) * rate)) // hop
     if count <= 0:
         return None
     hops = samples[-count * hop :].reshape(count, hop)
     levels = decibels(np.einsum("ij,ij->i", hops, hops) / hop, FLOOR_DB)
-    return Sound(hops, hop / rate, end - count * hop / rate, levels)
+    return Waveform(hops, hop / rate, end - count * hop / rate, levels)
 
 
 def _decode(format: Format, packets: list[bytes]) -> tuple[list[Floats], int]:

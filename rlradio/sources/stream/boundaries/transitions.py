@@ -4,8 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from rlradio.sources.stream.gaps import Boundary
-from rlradio.sources.stream.sound import Sound
+from rlradio.sources.stream.boundaries.gaps import Boundary
+from rlradio.sources.stream.boundaries.waveform import Waveform
 
 Doubles = NDArray[np.float64]
 
@@ -18,7 +18,7 @@ _FADE_STEPS = 30
 _LEAST_GAIN = 0.1
 
 
-def splices(sound: Sound) -> list[Boundary]:
+def splices(sound: Waveform) -> list[Boundary]:
     """Where one steady sound turns at once into another."""
     bands, side = _bands(sound), _SPLICE_STEPS
     apart = side + 2  # The two steps in which it may happen belong to neither side.
@@ -37,7 +37,7 @@ def splices(sound: Sound) -> list[Boundary]:
     return found if len(found) <= _MOST_SPLICES else []  # More are the notes of a slow tune.
 
 
-def crossfade(sound: Sound, earliest: float, latest: float) -> float | None:
+def crossfade(sound: Waveform, earliest: float, latest: float) -> float | None:
     """The time that best parts the sound into two unlike ones. None if it is all alike.
 
     Two models vote: a Gaussian for each band on either side, and a ramp between two means.
@@ -66,7 +66,7 @@ def crossfade(sound: Sound, earliest: float, latest: float) -> float | None:
     return float(times[cuts[scores.argmax()]]) if scores.max() >= _LEAST_GAIN else None
 
 
-def _bands(sound: Sound) -> Doubles:
+def _bands(sound: Waveform) -> Doubles:
     """For each step of a tenth of a second, the level in each of some 44 bands of pitch."""
     count, hop = len(sound.hops) // _HOPS_A_STEP, sound.hops.shape[1]
     if not count:
@@ -82,7 +82,7 @@ def _bands(sound: Sound) -> Doubles:
     return levels
 
 
-def _exact_hop(sound: Sound, near: int) -> int:
+def _exact_hop(sound: Waveform, near: int) -> int:
     """The first hop around `near` that is more like those after than those before."""
     around = 3 * _HOPS_A_STEP
     hops = sound.hops[near - around : near + around]

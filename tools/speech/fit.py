@@ -1,6 +1,6 @@
 """Fit the speech judgement's weights on the training half of a corpus.
 
-    python -m benchmarks.speech_fit CORPUS
+    python -m tools.speech.fit CORPUS
 
 It first prints a cross-validation by source, which is what every choice was tuned on.
 """
@@ -16,7 +16,7 @@ from scipy.special import expit
 
 from rlradio.audio import speech
 from rlradio.audio.cues import cues_of
-from rlradio.audio.measure import hear
+from rlradio.audio.measure import analyse
 
 HIDDEN, DECAY, FOLDS = 32, 5e-4, 4
 MUSIC_WEIGHT = 2
@@ -52,7 +52,7 @@ def fit_segments(paths, cues):
 
 
 def cross_validated(paths, cues):
-    """Each segment's score from a network that never heard its source."""
+    """Each segment's score from a network that never analysis its source."""
     folds = np.unique([path.name.split(".")[0] for path in paths], return_inverse=True)[1] % FOLDS
     # The signals are drawn independently, so each is a source of its own.
     signals = np.array([path.parent.name == "signal" for path in paths])
@@ -79,7 +79,7 @@ def print_dropped(paths, **verdicts):
 
 def read_cues(folder):
     paths = sorted(folder.glob("*/*/*"))
-    cues = {path: np.array([cues_of(part) for part in hear(path).excerpts]) for path in paths}
+    cues = {path: np.array([cues_of(part) for part in analyse(path).excerpts]) for path in paths}
     paths = [path for path in paths if len(cues[path])]
     return paths, [cues[path] for path in paths]
 

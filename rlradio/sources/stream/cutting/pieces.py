@@ -1,11 +1,11 @@
 """A piece of a broadcast while it arrives, and while it waits to learn whether it was whole."""
 
 from rlradio.sources.reception import Outcome
+from rlradio.sources.stream.boundaries.silence import QuietPointSearch
+from rlradio.sources.stream.cutting.pending_cuts import JINGLE_SECONDS
+from rlradio.sources.stream.cutting.track_writer import PLAYABLE_SECONDS, TrackWriter
 from rlradio.sources.stream.events import Kind, Label
-from rlradio.sources.stream.marks import JINGLE_SECONDS
-from rlradio.sources.stream.quiet import QuietSearch
-from rlradio.sources.stream.spool import PLAYABLE_SECONDS, Spool
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 UNTITLED_SECONDS = (150.0, 270.0)
 """The shortest and the longest track of an untitled stream."""
@@ -16,58 +16,58 @@ _FIRST_UNTITLED_SECONDS = (50.0, 100.0)
 
 class Piece:
     def __init__(
-        self, label: Label, start: float, has_start: bool, spool: Spool | None, *, talk: bool
+        self, label: Label, start: float, has_start: bool, writer: TrackWriter | None, *, talk: bool
     ) -> None:
         self.start = start
-        self.spool = spool
+        self.writer = writer
         """None for a piece that is known from its start to be junk."""
         self.open_until = -1.0
         """Until then a new title is this piece's own, come late."""
         self._talk = talk
-        self._search: QuietSearch | None = None
+        self._search: QuietPointSearch | None = None
         self.rename(label, has_start=has_start)
 
     @property
     def began(self) -> bool:
-        return self.spool is not None and self.spool.began
+        return self.writer is not None and self.writer.began
 
     def rename(self, label: Label, *, has_start: bool) -> None:
         self.label, self.has_start, self.open_until = label, has_start, -1.0
-        if self.spool:
-            self.spool.name(label, talk=self._talk)
-            with self.spool.recording.grown:
-                self.spool.recording.has_start = has_start
+        if self.writer:
+            self.writer.name(label, talk=self._talk)
+            with self.writer.recording.grown:
+                self.writer.recording.has_start = has_start
 
     def stop(self, at: float, outcome: Outcome) -> Outcome:
         """Make the file end at `at`. Returns the outcome, which is junk for a jingle."""
         seconds = at - self.start
         jingle = self.has_start and seconds < (1.0 if self._talk else JINGLE_SECONDS)
-        if self.spool is None or (jingle and outcome is Outcome.WHOLE):
+        if self.writer is None or (jingle and outcome is Outcome.WHOLE):
             outcome = Outcome.JUNK
         worth_hearing = outcome is not Outcome.JUNK and seconds >= PLAYABLE_SECONDS
-        if self.spool and (self.began or worth_hearing):
-            self.spool.cut_at(at)
+        if self.writer and (self.began or worth_hearing):
+            self.writer.cut_at(at)
         return outcome
 
-    def quiet_point(self, tape: Tape, *, urgent: bool) -> float | None:
+    def quiet_point(self, buffer: FrameBuffer, *, urgent: bool) -> float | None:
         if self._search is None:
             earliest, latest = UNTITLED_SECONDS
             if not self.has_start and self.label.kind is not Kind.SONG:
                 earliest, latest = _FIRST_UNTITLED_SECONDS
-            self._search = QuietSearch(self.start + earliest, self.start + latest)
+            self._search = QuietPointSearch(self.start + earliest, self.start + latest)
         if urgent:
-            self._search = QuietSearch(tape.now - 1, tape.now)
-        at = self._search.check(tape)
+            self._search = QuietPointSearch(buffer.now - 1, buffer.now)
+        at = self._search.check(buffer)
         return None if at is None else max(at, self.start)
 
 
-class Unfinished:
+class InterruptedPiece:
     """The piece that a clean close or dead air stopped. The next title tells if it had ended."""
 
     def __init__(self) -> None:
         self._piece: Piece | None = None
         self._if_whole = Outcome.WHOLE
-        self._ended = self._vouched = self._closes_abruptly = False
+        self._ended = self._start_expected = self._closes_abruptly = False
 
     def may_be_break(self, *, abrupt: bool, lone: bool) -> bool:
         """Judge a clean close, of a connection that brought a `lone` title or several.
@@ -85,9 +85,9 @@ class Unfinished:
         if if_whole is Outcome.JUNK:
             self.end(Outcome.JUNK)
 
-    def vouch(self) -> None:
+    def expect_start(self) -> None:
         """What comes next is known to follow a break."""
-        self._vouched = True
+        self._start_expected = True
 
     def awaits_title(self, label: Label, *, late: bool) -> bool:
         """Whether a better title than `label` may be about to come."""
@@ -97,9 +97,9 @@ class Unfinished:
 
     def settle(self, label: Label | None) -> bool:
         """Whether there was a break before `label`. None if nothing follows soon enough to tell."""
-        vouched, self._vouched = self._vouched, False
+        start_expected, self._start_expected = self._start_expected, False
         if self._piece is None:
-            return vouched and label is not None
+            return start_expected and label is not None
         before = self._piece.label
         if label is None:
             at_break = False
@@ -113,5 +113,5 @@ class Unfinished:
         return at_break
 
     def end(self, outcome: Outcome) -> None:
-        if self._piece and self._piece.spool:
-            self._piece.spool.end(self._if_whole if outcome is Outcome.WHOLE else outcome)
+        if self._piece and self._piece.writer:
+            self._piece.writer.end(self._if_whole if outcome is Outcome.WHOLE else outcome)

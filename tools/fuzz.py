@@ -1,6 +1,6 @@
 """Fuzz one of our parsers. Any exception but RadioError is a finding, and so is a slow input.
 
-    python -m benchmarks.fuzz lists [--seconds 60]
+    python -m tools.fuzz lists [--seconds 60]
 
 It needs `pip install atheris` and ffmpeg. libFuzzer leaves a finding in the current folder.
 """
@@ -17,12 +17,14 @@ from pathlib import Path
 from unittest import mock
 
 import atheris
+from mutagen.ogg import OggPage
 
 with atheris.instrument_imports(include=["rlradio"]):
     from rlradio.errors import RadioError
     from rlradio.sources import lists
     from rlradio.sources.history import read_history
-    from rlradio.sources.stream import icy, mpeg, ogg
+    from rlradio.sources.stream.formats import mpeg, ogg
+    from rlradio.sources.stream.transport import icy
     from rlradio.tables import parse_number, read_table
     from tests.support.lists import SAMPLES
 
@@ -96,7 +98,7 @@ def mpeg_frames(data, _):
 
 def ogg_pages(data, _):
     # Every checksum passes, or no mutated page would reach the parser behind it.
-    with mock.patch.object(ogg, "_checksum", lambda page: page[22:26]):
+    with mock.patch.object(ogg, "_intact_page", lambda data: OggPage(io.BytesIO(data))):
         same_in_any_chunks(data, lambda chunks: events(ogg.OggSplitter(), chunks))
 
 

@@ -9,7 +9,7 @@ CONTEXT_SECONDS = 24.0
 """How far before a title the cutter may listen."""
 
 
-class Tape:
+class FrameBuffer:
     def __init__(self) -> None:
         self.now = 0.0
         """Seconds of audio since the connection opened."""
@@ -29,7 +29,7 @@ class Tape:
         self._starts.append(self.now)
         self.now += frame.samples / frame.format.rate
 
-    def wind(self, undecided: float) -> None:
+    def trim(self, undecided: float) -> None:
         """Forget what cannot bear on a cut at `undecided` or later: each minute costs 1.4 MB."""
         old = bisect_left(self._starts, max(undecided - CONTEXT_SECONDS, self.now - MOST_SECONDS))
         del self._frames[:old], self._starts[:old]

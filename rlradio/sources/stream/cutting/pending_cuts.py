@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from rlradio.sources.stream.boundaries.finder import REACH_SECONDS, SLACK_SECONDS, BoundaryFinder
 from rlradio.sources.stream.events import Kind, Label
-from rlradio.sources.stream.finder import REACH_SECONDS, SLACK_SECONDS, Finder
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 if TYPE_CHECKING:
-    from rlradio.sources.stream.gaps import Boundary
+    from rlradio.sources.stream.boundaries.gaps import Boundary
 
 JINGLE_SECONDS = 20.0
 TRACK_SECONDS = 30.0
@@ -38,18 +38,18 @@ class Cut:
     label: Label
 
 
-class Marks:
+class PendingCuts:
     """The changes of title that have not yet become cuts."""
 
-    def __init__(self, tape: Tape, habits: dict[str, Any]) -> None:
+    def __init__(self, buffer: FrameBuffer, habits: dict[str, Any]) -> None:
         self.pending: list[Mark] = []
-        self._tape = tape
-        self._finder = Finder(tape, habits)
+        self._buffer = buffer
+        self._finder = BoundaryFinder(buffer, habits)
         self._interrupted = ""
         """The last song that a passing title interrupted."""
 
     def add(self, label: Label, playing: Label, at: float | None = None) -> None:
-        now = self._tape.now if at is None else at
+        now = self._buffer.now if at is None else at
         last = self.pending[-1] if self.pending else None
         hasty = last is not None and not last.label.exact and now - last.at < _HASTY_SECONDS
         if hasty and label.kind not in _UNNAMED:
@@ -64,7 +64,7 @@ class Marks:
             self._interrupted = label.key if self.pending else self._interrupted
             self.pending.clear()
             return
-        now = self._tape.now if label.exact else now
+        now = self._buffer.now if label.exact else now
         self.pending.append(Mark(label, now, now if label.exact else now + SLACK_SECONDS))
         first = self.pending[0]
         first.due, first.boundaries = min(first.due, self.pending[-1].due), None
@@ -79,18 +79,18 @@ class Marks:
 
         The piece under way began at `start`, and is `whole` if that was its song's start.
         """
-        while self.pending and (closing or self._tape.now >= self.pending[0].due):
+        while self.pending and (closing or self._buffer.now >= self.pending[0].due):
             mark = self.pending[0]
             if self._must_wait(mark, playing, start, whole) and not closing:
                 return None
             at = self._place(mark, playing, start)
             self.pending.pop(0)
             if at is not None:
-                return Cut(max(start, self._tape.floor(at)), mark.label)
+                return Cut(max(start, self._buffer.floor(at)), mark.label)
         return None
 
     def _must_wait(self, mark: Mark, playing: Label, start: float, whole: bool) -> bool:
-        label, waited = mark.label, self._tape.now - mark.at
+        label, waited = mark.label, self._buffer.now - mark.at
         in_song, following = playing.kind is Kind.SONG, self._next_named()
         # A slogan, or a blank, may be shown over a song that has not ended.
         passing = in_song and label.kind in _UNNAMED

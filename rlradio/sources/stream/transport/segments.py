@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from rlradio.audio.container import open_container
 from rlradio.errors import RadioError
 from rlradio.sources.stream.events import Event
-from rlradio.sources.stream.mpeg import MpegSplitter, adts_header
-from rlradio.sources.stream.titles import id3_label
+from rlradio.sources.stream.formats.mpeg import MpegSplitter, adts_header
+from rlradio.sources.stream.titles.metadata import id3_label
 
 _TS_PACKET = 188
 _AUDIO_STREAMS = range(0xC0, 0xE0)

@@ -8,31 +8,42 @@ from dataclasses import dataclass
 from itertools import chain
 
 from rlradio.errors import RadioError
+from rlradio.model import MAX_NAME
 from rlradio.sources.http import Client, Response, read_all
 from rlradio.sources.stream.events import Event, Kind, Label
-from rlradio.sources.stream.hls import MAX_PLAYLIST_BYTES, HlsStream
-from rlradio.sources.stream.icy import split_icy
-from rlradio.sources.stream.mpeg import MpegSplitter
-from rlradio.sources.stream.ogg import OggSplitter
-from rlradio.sources.stream.titles import title_text
+from rlradio.sources.stream.formats.mpeg import MpegSplitter
+from rlradio.sources.stream.formats.ogg import OggSplitter
+from rlradio.sources.stream.titles.metadata import title_text
+from rlradio.sources.stream.transport.hls import MAX_PLAYLIST_BYTES, HlsStream
+from rlradio.sources.stream.transport.icy import split_icy
+from rlradio.words import one_line
 
 _SAMPLE_BYTES = 4096
 _READ_BYTES = 16_000
 _READ_SECONDS = 0.4
 _BINARY = re.compile(rb"[\x01-\x08\x0e-\x19\x1c-\x1f]|\xff[\xe2\xe3\xf0-\xf3\xf8-\xfd].*\0\0\0")
+_SERVER_DEFAULT = re.compile(
+    r"no name|unspecified( name)?|unnamed server|this is my server name|my station name"
+    r"|\(null\)|various|genre|/.*|.*://.*",
+    re.IGNORECASE,
+)
+"""What servers send when nobody has named the stream. A path or an address may hold a secret."""
 _UTF_16 = (b"\xff\xfe", b"\xfe\xff")
 _WEB_PAGE = re.compile(rb"<(!doctype\s+html|html|body|script|h1)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Broadcast:
-    name: str
-    """What the station calls itself."""
+    """An open connection to a station: what it says of itself, and what it sends."""
+
     batches: Iterator[Iterable[Event]]
     """One for each read from the network."""
+    name: str = ""
+    genre: str = ""
+    kbps: int = 0
 
 
-def tune(
+def open_address(
     client: Client, url: str, stop: threading.Event, encoding: str | None
 ) -> Broadcast | list[str]:
     """The broadcast at an address or, if that is a playlist, the addresses in it."""
@@ -46,13 +57,13 @@ def tune(
         raise RadioError("The station closed the connection without sending any audio.")
     body = chain([head], response.body)
     if _is_binary(head) or ("icy-metaint" in response.headers and len(head) >= _SAMPLE_BYTES):
-        name = title_text(response.headers.get("icy-name", "").encode("latin-1"), encoding)
-        return Broadcast(name, _batches(response, head, _unhurried(body, stop), encoding))
+        batches = _batches(response, head, _in_larger_reads(body, stop), encoding)
+        return _described(batches, response.headers, encoding)
     if _WEB_PAGE.search(head[:_SAMPLE_BYTES]):
         raise RadioError("The address is a web page, not a stream.")
     data = read_all(body, limit=MAX_PLAYLIST_BYTES)
     if b"#EXT-X-" in data.replace(b"\0", b""):
-        return Broadcast("", HlsStream(client, stop, encoding).batches(data, response.url))
+        return Broadcast(HlsStream(client, stop, encoding).batches(data, response.url))
     from rlradio.sources.lists import playlist_addresses
 
     if addresses := playlist_addresses(data, response.url):
@@ -60,11 +71,24 @@ def tune(
     raise RadioError("The address is a playlist with no stream in it.")
 
 
+def _described(
+    batches: Iterator[Iterable[Event]], headers: dict[str, str], encoding: str | None
+) -> Broadcast:
+    def text(header: str) -> str:
+        value = one_line(title_text(headers.get(header, "").encode("latin-1"), encoding), MAX_NAME)
+        return "" if _SERVER_DEFAULT.fullmatch(value) else value
+
+    rate = re.match(r"[0-9]{1,7}", headers.get("icy-br", ""))
+    kbps = int(rate[0]) if rate else 0
+    kbps = kbps // 1000 if kbps >= 8000 else kbps  # Some state it in bits.
+    return Broadcast(batches, text("icy-name"), text("icy-genre"), kbps)
+
+
 def _is_binary(head: bytes) -> bool:
     return not head.startswith(_UTF_16) and _BINARY.search(head, 0, _SAMPLE_BYTES) is not None
 
 
-def _unhurried(body: Iterable[bytes], stop: threading.Event) -> Iterator[bytes]:
+def _in_larger_reads(body: Iterable[bytes], stop: threading.Event) -> Iterator[bytes]:
     """Servers send a dozen small packets a second, and waking for each costs more than the work."""
     total, read_at = 0, time.monotonic()
     for chunk in body:

@@ -11,8 +11,8 @@ from rlradio.errors import RadioError
 from rlradio.sources import http
 from rlradio.sources.http import Cancelled, Client, HttpError, NetworkError, read_all
 from rlradio.sources.stream.events import Event, Frame, Kind, Label
-from rlradio.sources.stream.segments import SegmentReader
-from rlradio.sources.stream.titles import text_label, title_text
+from rlradio.sources.stream.titles.metadata import text_label, title_text
+from rlradio.sources.stream.transport.segments import SegmentReader
 
 MAX_PLAYLIST_BYTES = 4 << 20
 MAX_SEGMENT_BYTES = 32 << 20

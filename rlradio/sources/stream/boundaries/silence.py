@@ -1,6 +1,6 @@
 """Listening out, at little cost, for dead air and for a quiet point at which to cut."""
 
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 CHECK_SECONDS = 2.0
 DEAD_AIR_SECONDS = 8.0
@@ -12,37 +12,37 @@ _LAST_SAMPLES = 40
 _DIED_AWAY_DB = 20.0
 
 
-class SilenceWatch:
+class SilenceDetector:
     """Decodes a few frames at each check, and more only when those are silent."""
 
-    def __init__(self, tape: Tape) -> None:
+    def __init__(self, buffer: FrameBuffer) -> None:
         self.heard_sound = False
         self.since: float | None = None
         """When the silence under way began."""
         self.returned_at = 0.0
         """When sound last came back."""
-        self._tape = tape
+        self._buffer = buffer
         self._checked_to = 0.0
 
     @property
     def seconds(self) -> float:
-        return 0.0 if self.since is None else self._tape.now - self.since
+        return 0.0 if self.since is None else self._buffer.now - self.since
 
     @property
     def dead(self) -> bool:
         return self.seconds >= (DEAD_AIR_SECONDS if self.heard_sound else DEAD_AIR_SECONDS / 2)
 
     def check(self) -> None:
-        from rlradio.sources.stream.sound import listen
+        from rlradio.sources.stream.boundaries.waveform import decode_range
 
-        now, start = self._tape.now, self._checked_to
+        now, start = self._buffer.now, self._checked_to
         self._checked_to = now
         if self.since is None:
-            probe = listen(self._tape, now - _PROBE_SECONDS, now)
+            probe = decode_range(self._buffer, now - _PROBE_SECONDS, now)
             if probe is None or probe.audible():
                 self.heard_sound = True
                 return
-        sound = listen(self._tape, start, now)
+        sound = decode_range(self._buffer, start, now)
         if audible := sound.audible() if sound else (start, now):
             if self.since is not None:
                 self.returned_at = audible[0]
@@ -52,49 +52,49 @@ class SilenceWatch:
             self.since = start
 
 
-class QuietSearch:
+class QuietPointSearch:
     """Takes only a real gap at `earliest`, and less and less until at `latest` any dip will do."""
 
     def __init__(self, earliest: float, latest: float) -> None:
         self._earliest, self._latest = earliest, latest
         self._usual: float | None = None
 
-    def check(self, tape: Tape) -> float | None:
+    def check(self, buffer: FrameBuffer) -> float | None:
         """A place to cut in the last few seconds, so that a listener is not yet far past it."""
-        if tape.now < self._earliest:
+        if buffer.now < self._earliest:
             return None
-        from rlradio.sources.stream.gaps import quietest, usual_level
-        from rlradio.sources.stream.sound import listen
+        from rlradio.sources.stream.boundaries.gaps import quietest, usual_level
+        from rlradio.sources.stream.boundaries.waveform import decode_range
 
-        patience = (self._latest - tape.now) / (self._latest - self._earliest)
-        sound = listen(tape, tape.now - CHECK_SECONDS - 0.3, tape.now)
+        patience = (self._latest - buffer.now) / (self._latest - self._earliest)
+        sound = decode_range(buffer, buffer.now - CHECK_SECONDS - 0.3, buffer.now)
         if sound is None:
-            return tape.now if patience <= 0 else None
+            return buffer.now if patience <= 0 else None
         usual = usual_level(sound)
         self._usual = usual if self._usual is None else max(usual, self._usual - 1)
         at, level = quietest(sound)
         if patience <= 0:
-            return tape.floor(at)
-        still_falling = at > tape.now - 0.15
+            return buffer.floor(at)
+        still_falling = at > buffer.now - 0.15
         deep = self._usual - level >= _FIRST_DEPTH_DB * patience
-        return tape.floor(at) if deep and not still_falling else None
+        return buffer.floor(at) if deep and not still_falling else None
 
 
-def ends_quietly(tape: Tape) -> bool:
-    """Whether the tape ends as a song does, and not as one that is cut off."""
-    from rlradio.sources.stream.gaps import gaps
-    from rlradio.sources.stream.sound import listen
+def ends_quietly(buffer: FrameBuffer) -> bool:
+    """Whether the buffer ends as a song does, and not as one that is cut off."""
+    from rlradio.sources.stream.boundaries.gaps import gaps
+    from rlradio.sources.stream.boundaries.waveform import decode_range
 
-    sound = listen(tape, tape.now - 10, tape.now)
-    return sound is not None and any(gap.sure and gap.at > tape.now - 0.2 for gap in gaps(sound))
+    sound = decode_range(buffer, buffer.now - 10, buffer.now)
+    return sound is not None and any(gap.sure and gap.at > buffer.now - 0.2 for gap in gaps(sound))
 
 
-def ends_in_full_flow(tape: Tape) -> bool:
-    """Whether the sound is still going strong in the tape's very last samples."""
-    from rlradio.sources.stream.gaps import usual_level
-    from rlradio.sources.stream.sound import listen
+def ends_abruptly(buffer: FrameBuffer) -> bool:
+    """Whether the sound is still going strong in the buffer's very last samples."""
+    from rlradio.sources.stream.boundaries.gaps import usual_level
+    from rlradio.sources.stream.boundaries.waveform import decode_range
 
-    sound = listen(tape, tape.now - 10, tape.now)
+    sound = decode_range(buffer, buffer.now - 10, buffer.now)
     if sound is None:
         return False
     last = float(abs(sound.hops[-1, -_LAST_SAMPLES:]).max())

@@ -1,21 +1,23 @@
 """Reading Ogg Vorbis, Opus and FLAC, chained or not, and writing any stretch as its own file."""
+# mypy: allow-untyped-calls
 
-import struct
-import zlib
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
+from mutagen.ogg import OggPage
+
 from rlradio.errors import RadioError
 from rlradio.sources.stream.events import Event, Format, Frame, Label
-from rlradio.sources.stream.titles import tagged_label, title_text
+from rlradio.sources.stream.titles.metadata import tagged_label, title_text
 
 MAX_PACKET_BYTES = 4 << 20
 
-_PAGE = struct.Struct("<4sBBqIIIB")
-_CHECKSUM = slice(22, 26)
-_CONTINUED, _FIRST, _LAST = 1, 2, 4
+_PAGE_HEADER_BYTES = 27
+_MAX_SEGMENTS = 255
+_SMALL_PAGE_BYTES = 480
+"""No page of this size can have over _MAX_SEGMENTS, which mutagen does not check."""
 _MAX_PAGE_SECONDS = 12
-_REVERSED_BITS = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 _VORBIS, _OPUS, _FLAC = b"\x01vorbis", b"OpusHead", b"\x7fFLAC"
 _NO_COMMENTS = b"\x07\0\0\0RLradio\0\0\0\0"
 
@@ -44,29 +46,27 @@ class OggSplitter:
 
     def feed(self, chunk: bytes) -> Iterator[Event]:
         data, at = self._rest + chunk, 0
-        while (start := data.find(b"OggS\0", at)) >= 0 and len(data) - start >= _PAGE.size:
-            body = start + _PAGE.size + data[start + _PAGE.size - 1]
-            end = body + sum(data[start + _PAGE.size : body])
+        while (start := data.find(b"OggS\0", at)) >= 0:
+            table = start + _PAGE_HEADER_BYTES
+            body = table + sum(data[table - 1 : table])
+            end = body + sum(data[table:body])
             if end > len(data):
                 break
-            page = data[start:end]
-            if intact := page[_CHECKSUM] == _checksum(page):
+            if page := _intact_page(data[start:end]):
                 yield from self._page(page)
-            at = end if intact else start + 1
+            at = end if page else start + 1
         self._rest = data[start if start >= 0 else max(at, len(data) - 4) :]
 
-    def _page(self, page: bytes) -> Iterator[Event]:
-        _, _, flags, granule, serial, sequence, _, count = _PAGE.unpack_from(page)
-        lacing, body = page[_PAGE.size : _PAGE.size + count], page[_PAGE.size + count :]
-        if flags & _FIRST and body.startswith((_VORBIS, _OPUS, _FLAC)):
-            self._link = _Link(serial, sequence - 1)
-        link = self._link
-        if link is None or link.serial != serial:
+    def _page(self, page: OggPage) -> Iterator[Event]:
+        if page.first and page.packets and page.packets[0].startswith((_VORBIS, _OPUS, _FLAC)):
+            self._link = _Link(page.serial, page.sequence - 1)
+        link, granule = self._link, page.position
+        if link is None or link.serial != page.serial:
             return
-        if sequence != link.sequence + 1:
-            link.granule, link.partial = None, None if flags & _CONTINUED else b""
-        link.sequence = sequence
-        packets = _packets(link, lacing, body)
+        if page.sequence != link.sequence + 1:
+            link.granule, link.partial = None, None if page.continued else b""
+        link.sequence = page.sequence
+        packets = _whole_packets(link, page)
         while packets and link.format is None:
             link.headers.append(packets.pop(0))
             self._read_headers(link)
@@ -83,7 +83,7 @@ class OggSplitter:
             yield replace(link.label, exact=measured)
             link.label = None
         if measured:
-            yield Frame(link.format, tuple(packets), samples, opens, bool(flags & _LAST))
+            yield Frame(link.format, tuple(packets), samples, opens, page.last)
 
     def _read_headers(self, link: _Link) -> None:
         """The format keeps no tags, so that links from one encoder compare equal."""
@@ -130,42 +130,39 @@ class OggWriter:
                 first = first[:10] + bytes(2) + first[12:]  # Mid-link there is nothing to skip.
             if frame.format.codec == "vorbis" and self._before and not frame.opens_link:
                 packets = (self._before[-1].packets[-1], *packets)  # A first packet only primes.
-            start = self._pages([first], _FIRST) + self._pages(others)
+            start = self._pages([first]) + self._pages(others)
         self._granule += frame.samples
         return start + self._pages(packets)
 
-    def _pages(self, packets: Sequence[bytes], flags: int = 0) -> bytes:
-        lacing = b"".join(b"\xff" * (len(p) // 255) + bytes([len(p) % 255]) for p in packets)
-        body, pages = b"".join(packets), b""
-        # Any overflow goes first, since only the last page's granule position is known.
-        count = len(lacing) % 255 or 255
-        while lacing:
-            table, lacing = lacing[:count], lacing[count:]
-            granule = -1 if lacing else self._granule
-            head = _PAGE.pack(b"OggS", 0, flags, granule, 1, self._sequence, 0, count)
-            page = bytearray(head + table + body[: sum(table)])
-            page[_CHECKSUM] = _checksum(page)
-            pages += page
-            body, count = body[sum(table) :], 255
-            flags = _CONTINUED if table[-1] == 255 else 0
+    def _pages(self, packets: Sequence[bytes]) -> bytes:
+        if sum(len(packet) // 255 + 1 for packet in packets) <= _MAX_SEGMENTS:
+            pages = [OggPage()]
+            pages[0].packets = list(packets)
+        else:
+            pages = OggPage.from_packets(packets, default_size=_SMALL_PAGE_BYTES)
+        for page in pages:
+            page.serial, page.sequence, page.first = 1, self._sequence, not self._sequence
+            page.position = self._granule if page is pages[-1] else -1  # The others' is unknown.
             self._sequence += 1
-        return pages
+        return b"".join(page.write() for page in pages)
 
 
-def _packets(link: _Link, lacing: bytes, body: bytes) -> list[bytes]:
-    """Those that end on this page."""
-    packets, start, end = [], 0, 0
-    for size in lacing:
-        end += size
-        if size < 255:
-            if link.partial is not None and (packet := link.partial + body[start:end]):
-                packets.append(packet)
-            link.partial, start = b"", end
-    if link.partial is not None:
-        link.partial += body[start:]
-        if len(link.partial) > MAX_PACKET_BYTES:
-            raise RadioError(f"The station sends an Ogg packet over {MAX_PACKET_BYTES >> 20} MB.")
-    return packets
+def _intact_page(data: bytes) -> OggPage | None:
+    """Writing a page out again computes its checksum, which reading does not check."""
+    page = OggPage(io.BytesIO(data))
+    return page if page.write() == data else None
+
+
+def _whole_packets(link: _Link, page: OggPage) -> list[bytes]:
+    """The packets that end on this page, the first joined to its start on the pages before."""
+    if not page.packets:
+        return []
+    first, *others = page.packets
+    packets = [None if link.partial is None else link.partial + first, *others]
+    link.partial = b"" if page.complete else packets.pop()
+    if link.partial and len(link.partial) > MAX_PACKET_BYTES:
+        raise RadioError(f"The station sends an Ogg packet over {MAX_PACKET_BYTES >> 20} MB.")
+    return [packet for packet in packets if packet]
 
 
 def _label(comments: bytes, encoding: str | None) -> Label:
@@ -179,10 +176,3 @@ def _label(comments: bytes, encoding: str | None) -> Label:
             tags[name.lower()].append(title_text(value, encoding))
         at = end
     return tagged_label(", ".join(tags[b"artist"]), ", ".join(tags[b"title"]))
-
-
-def _checksum(page: bytes | bytearray) -> bytes:
-    """Ogg's CRC is zlib's with the bits of every byte reversed, and no inversion."""
-    blanked = page[: _CHECKSUM.start] + bytes(4) + page[_CHECKSUM.stop :]
-    crc = zlib.crc32(blanked.translate(_REVERSED_BITS), 0xFFFFFFFF) ^ 0xFFFFFFFF
-    return crc.to_bytes(4).translate(_REVERSED_BITS)

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rlradio.sources.stream.events import Event, Format, Frame
-from rlradio.sources.stream.titles import id3_label
+from rlradio.sources.stream.titles.metadata import id3_label
 
 MAX_TAG_BYTES = 4 << 20
 
@@ -67,7 +67,7 @@ class MpegSplitter:
         self._rest = data[at:]
 
 
-def standing_alone(packet: bytes, before: Sequence[bytes]) -> bytes:
+def self_contained(packet: bytes, before: Sequence[bytes]) -> bytes:
     """An MP3 frame rebuilt to hold the bytes that it, and those after it, borrow from `before`.
 
     A frame's data may begin up to 511 bytes back, in the "reservoir". Cut off from that, a decoder

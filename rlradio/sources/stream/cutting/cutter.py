@@ -6,25 +6,25 @@ from typing import Any
 
 from rlradio.errors import RadioError
 from rlradio.sources.reception import Condition, Health, Outcome, Report
-from rlradio.sources.stream import spool
-from rlradio.sources.stream.events import Frame, Kind, Label
-from rlradio.sources.stream.finder import REACH_SECONDS
-from rlradio.sources.stream.habits import (
-    OPENING_SECONDS,
-    SHORTEST_PREROLL_SECONDS,
-    Prerolls,
-    Slogans,
-)
-from rlradio.sources.stream.marks import JINGLE_SECONDS, TRACK_SECONDS, Marks
-from rlradio.sources.stream.pieces import Piece, Unfinished
-from rlradio.sources.stream.quiet import (
+from rlradio.sources.stream.boundaries.finder import REACH_SECONDS
+from rlradio.sources.stream.boundaries.silence import (
     CHECK_SECONDS,
-    SilenceWatch,
-    ends_in_full_flow,
+    SilenceDetector,
+    ends_abruptly,
     ends_quietly,
 )
-from rlradio.sources.stream.spool import PLAYABLE_SECONDS, Spool
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.cutting import track_writer
+from rlradio.sources.stream.cutting.habits import (
+    OPENING_SECONDS,
+    SHORTEST_PREROLL_SECONDS,
+    PrerollDetector,
+    Slogans,
+)
+from rlradio.sources.stream.cutting.pending_cuts import JINGLE_SECONDS, TRACK_SECONDS, PendingCuts
+from rlradio.sources.stream.cutting.pieces import InterruptedPiece, Piece
+from rlradio.sources.stream.cutting.track_writer import PLAYABLE_SECONDS, TrackWriter
+from rlradio.sources.stream.events import Frame, Kind, Label
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 MAX_AD_SECONDS = 300.0
 SILENCE = "The station is sending only silence."
@@ -34,26 +34,26 @@ _GIVE_UP_SECONDS = 60.0
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
+class CutterContext:
     """What stays the same from one connection to the next."""
 
     folder: Path
     report: Report
     habits: dict[str, Any]
     talk: bool
-    unfinished: Unfinished
+    interrupted: InterruptedPiece
 
 
 class Cutter:
     """Audio goes to the current file at once. A cut shrinks that file and begins the next."""
 
-    def __init__(self, setting: Setting, slogans: Slogans, prerolls: Prerolls) -> None:
-        self.tape = Tape()
+    def __init__(self, context: CutterContext, slogans: Slogans, prerolls: PrerollDetector) -> None:
+        self.buffer = FrameBuffer()
         self.songs = 0
         """How many changes to a song's title there have been."""
-        self._setting, self._slogans, self._prerolls = setting, slogans, prerolls
-        self._marks = Marks(self.tape, setting.habits)
-        self._silence = SilenceWatch(self.tape)
+        self._context, self._slogans, self._prerolls = context, slogans, prerolls
+        self._cuts = PendingCuts(self.buffer, context.habits)
+        self._silence = SilenceDetector(self.buffer)
         self._piece: Piece | None = None
         self._resume_at = 0.0
         """Where the next piece starts, while there is none."""
@@ -68,7 +68,7 @@ class Cutter:
         self._dead_air = self._link_closed = False
 
     def add_label(self, label: Label) -> None:
-        now, last = self.tape.now, self._label
+        now, last = self.buffer.now, self._label
         label = self._label = self._slogans.judge(label, now)
         self._ad_ends = float("inf")
         if label.kind is Kind.AD:
@@ -79,8 +79,8 @@ class Cutter:
         self.songs += label.kind is Kind.SONG
         if (piece := self._piece) is None:
             return
-        if now > piece.open_until or self._marks.pending or label.exact:
-            self._marks.add(label, piece.label)
+        if now > piece.open_until or self._cuts.pending or label.exact:
+            self._cuts.add(label, piece.label)
         elif label.kind is Kind.AD or not piece.began:
             self._end(piece.start, Outcome.JUNK)
             self._begin(label, piece.start, piece.has_start or self._starts(label, piece.start))
@@ -89,74 +89,74 @@ class Cutter:
             piece.rename(label, has_start=has_start or (self._joining and piece.has_start))
 
     def add_frame(self, frame: Frame) -> None:
-        at = self.tape.now
+        at = self.buffer.now
         spliced_in = frame.out_of_step and self._opened_with_clip()
         if spliced_in:
             self._prerolls.learn()
-        elif self.tape.format and frame.format != self.tape.format:
+        elif self.buffer.format and frame.format != self.buffer.format:
             self._change_format()
-        if self._prerolls.hear(frame, at, self._label) or spliced_in:
+        if self._prerolls.add(frame, at, self._label) or spliced_in:
             self._drop_preroll(at)
-        self.tape.append(frame)
+        self.buffer.append(frame)
         self._link_closed = frame.closes_link
-        if self.tape.now > self._ad_ends + 2 and self._label:
+        if self.buffer.now > self._ad_ends + 2 and self._label:
             self._end_ad()
-        if self._marks.pending:
+        if self._cuts.pending:
             self._settle()
         if self._piece is None and not self._dead_air:
             self._open()
         if self._piece and not self._piece.began:
             self.flush()
-        if self.tape.now >= self._check_at:
-            self._check_at = self.tape.now + CHECK_SECONDS
+        if self.buffer.now >= self._check_at:
+            self._check_at = self.buffer.now + CHECK_SECONDS
             self.flush()
             self._check_silence()
             self._check_length()
-            self.tape.wind(self._undecided_since())
+            self.buffer.trim(self._undecided_since())
 
     def flush(self) -> None:
         """Write what has come, but for what may well be an ad or a jingle."""
-        piece, pending = self._piece, self._marks.pending
-        if piece is None or piece.spool is None:
+        piece, pending = self._piece, self._cuts.pending
+        if piece is None or piece.writer is None:
             return
-        end = next((mark.at for mark in pending if mark.label.kind is Kind.AD), self.tape.now)
+        end = next((mark.at for mark in pending if mark.label.kind is Kind.AD), self.buffer.now)
         brief = pending and piece.has_start and pending[0].at - piece.start < JINGLE_SECONDS
         if piece.began or (end - piece.start >= PLAYABLE_SECONDS and not brief):
-            piece.spool.write_to(end)
+            piece.writer.write_to(end)
 
     def finish(self, *, cleanly: bool) -> None:
         """The connection is over. A server that closes `cleanly` may do so at a break."""
         try:
             self._settle(closing=True)
             if self._piece and cleanly:
-                ended = self._link_closed or ends_quietly(self.tape)
-                abrupt = not ended and ends_in_full_flow(self.tape)
-                if self._setting.unfinished.may_be_break(abrupt=abrupt, lone=self.songs <= 1):
-                    self._leave_unfinished(self.tape.now, ended=ended)
-            self._end(self.tape.now, Outcome.BROKEN)
+                ended = self._link_closed or ends_quietly(self.buffer)
+                abrupt = not ended and ends_abruptly(self.buffer)
+                if self._context.interrupted.may_be_break(abrupt=abrupt, lone=self.songs <= 1):
+                    self._interrupt(self.buffer.now, ended=ended)
+            self._end(self.buffer.now, Outcome.BROKEN)
         finally:
             self.abandon()
 
     def abandon(self) -> None:
         """End the piece under way without touching the disk."""
         self._prerolls.save()
-        if self._piece and self._piece.spool:
-            self._piece.spool.end(Outcome.BROKEN)
+        if self._piece and self._piece.writer:
+            self._piece.writer.end(Outcome.BROKEN)
         self._piece = None
 
     def _undecided_since(self) -> float:
         if (piece := self._piece) is None:
             return self._resume_at
-        unwritten = self.tape.now if piece.began else piece.start
-        return min([unwritten, *(mark.at for mark in self._marks.pending)])
+        unwritten = self.buffer.now if piece.began else piece.start
+        return min([unwritten, *(mark.at for mark in self._cuts.pending)])
 
     def _open(self) -> None:
         """Begin where there was no piece: on connecting, or after dead air or a new format."""
         if self._prerolls.playing:
             return
-        label, waited = self._label, self.tape.now - self._resume_at
+        label, waited = self._label, self.buffer.now - self._resume_at
         if waited < _FIRST_TITLE_SECONDS and (
-            label is None or self._setting.unfinished.awaits_title(label, late=not self._joining)
+            label is None or self._context.interrupted.awaits_title(label, late=not self._joining)
         ):
             return
         label = label or Label()
@@ -168,26 +168,26 @@ class Cutter:
         """Whether a piece that begins here begins with its song."""
         if label.kind is Kind.AD:
             return False
-        after_break = self._setting.unfinished.settle(label)
+        after_break = self._context.interrupted.settle(label)
         if self._joining:
             return after_break or (label.exact and (at > 0 or label.kind is Kind.SONG))
         return label.kind is not Kind.SONG or label.key != self._last_song
 
     def _begin(self, label: Label, at: float, has_start: bool, *, runs_on: bool = False) -> Piece:
-        setting = self._setting
+        context = self._context
         between_songs = label.kind is Kind.SLOGAN and self._last_song and not runs_on
         file = None
-        if label.kind is not Kind.AD and (setting.talk or not between_songs):
-            file = Spool(
-                self.tape,
+        if label.kind is not Kind.AD and (context.talk or not between_songs):
+            file = TrackWriter(
+                self.buffer,
                 at,
-                setting.folder,
-                setting.report,
+                context.folder,
+                context.report,
                 has_start=has_start,
                 follows=self._last_id,
                 runs_on=runs_on,
             )
-        self._piece = Piece(label, at, has_start, file, talk=setting.talk)
+        self._piece = Piece(label, at, has_start, file, talk=context.talk)
         return self._piece
 
     def _end(self, at: float, outcome: Outcome) -> None:
@@ -195,22 +195,22 @@ class Cutter:
             return
         outcome = piece.stop(at, outcome)
         self._forget(piece, at, outcome)
-        if piece.spool:
-            piece.spool.end(outcome)
+        if piece.writer:
+            piece.writer.end(outcome)
 
-    def _leave_unfinished(self, at: float, *, ended: bool) -> None:
+    def _interrupt(self, at: float, *, ended: bool) -> None:
         if piece := self._piece:
             outcome = piece.stop(at, Outcome.WHOLE)
             self._forget(piece, at, outcome)
-            self._setting.unfinished.hold(piece, outcome, ended=ended)
+            self._context.interrupted.hold(piece, outcome, ended=ended)
 
     def _forget(self, piece: Piece, at: float, outcome: Outcome) -> None:
         self._piece, self._resume_at = None, at
-        if piece.spool and piece.began:
-            self._last_id = piece.spool.recording.id
+        if piece.writer and piece.began:
+            self._last_id = piece.writer.recording.id
         elif at - piece.start > PLAYABLE_SECONDS:
             self._last_id = None  # Or a live listener's overshoot would be taken off the next song.
-        if piece.spool and outcome is not Outcome.JUNK:
+        if piece.writer and outcome is not Outcome.JUNK:
             # An untitled opening may be an unmarked ad, with a song already under way behind it.
             if piece.label.kind is Kind.SONG or at > OPENING_SECONDS:
                 self._joining = False
@@ -219,7 +219,7 @@ class Cutter:
 
     def _settle(self, *, closing: bool = False) -> None:
         while (piece := self._piece) and (
-            cut := self._marks.next_cut(
+            cut := self._cuts.next_cut(
                 piece.label, piece.start, whole=piece.has_start, closing=closing
             )
         ):
@@ -231,70 +231,72 @@ class Cutter:
         at, self._ad_ends = self._ad_ends, float("inf")
         self._label = Label()
         if self._piece:
-            self._marks.add(self._label, self._piece.label, at)
+            self._cuts.add(self._label, self._piece.label, at)
 
     def _change_format(self) -> None:
         """A title that came a little before is that of the audio from here."""
-        self._marks.drop_since(self.tape.now - REACH_SECONDS)
+        self._cuts.drop_since(self.buffer.now - REACH_SECONDS)
         self._settle(closing=True)
-        self._end(self.tape.now, Outcome.WHOLE)
-        self._resume_at = self.tape.now
+        self._end(self.buffer.now, Outcome.WHOLE)
+        self._resume_at = self.buffer.now
 
     def _opened_with_clip(self) -> bool:
         """Whether all so far is one short file, played to its end."""
-        short = SHORTEST_PREROLL_SECONDS <= self.tape.now < TRACK_SECONDS - 1
+        short = SHORTEST_PREROLL_SECONDS <= self.buffer.now < TRACK_SECONDS - 1
         opening = self._joining and self._piece is not None and self._piece.began
-        return short and opening and not ends_in_full_flow(self.tape)
+        return short and opening and not ends_abruptly(self.buffer)
 
     def _drop_preroll(self, at: float) -> None:
         """Whatever titles it bore, the broadcast is joined only here."""
         had_start = self._piece is not None and self._piece.has_start and not self._piece.start
-        self._marks.drop_since(0)
+        self._cuts.drop_since(0)
         self._end(at, Outcome.JUNK)
         self._resume_at, self._joining, self._last_song = at, True, ""
         if had_start:
-            self._setting.unfinished.vouch()
+            self._context.interrupted.expect_start()
 
     def _check_silence(self) -> None:
         silence = self._silence
         silence.check()
         if silence.since is not None and silence.dead and not self._dead_air:
             self._dead_air = True
-            self._marks.drop_since(silence.since - REACH_SECONDS)
+            self._cuts.drop_since(silence.since - REACH_SECONDS)
             self._settle(closing=True)
             if piece := self._piece:
-                at = max(piece.start, self.tape.floor(silence.since + 0.1))
+                at = max(piece.start, self.buffer.floor(silence.since + 0.1))
                 if at - piece.start < 1:
                     self._end(at, Outcome.JUNK)
-                self._leave_unfinished(at, ended=False)
+                self._interrupt(at, ended=False)
                 if self._label and self._label.key != piece.label.key:
-                    self._setting.unfinished.end(Outcome.WHOLE)
-            self._setting.report(Health(Condition.RETRYING, SILENCE))
+                    self._context.interrupted.end(Outcome.WHOLE)
+            self._context.report(Health(Condition.RETRYING, SILENCE))
         elif self._dead_air and silence.since is None:
             self._dead_air = False
-            self._resume_at = self.tape.floor(silence.returned_at - 0.02)
-            self._setting.report(Health(Condition.RECEIVING))
+            self._resume_at = self.buffer.floor(silence.returned_at - 0.02)
+            self._context.report(Health(Condition.RECEIVING))
         if silence.seconds > (_GIVE_UP_SECONDS if silence.heard_sound else _GIVE_UP_SECONDS / 4):
             raise RadioError(SILENCE)
 
     def _check_length(self) -> None:
         """Cut what no title will: an untitled stream, a frozen title, a file at its limit."""
-        piece, now = self._piece, self.tape.now
+        piece, now = self._piece, self.buffer.now
         if piece is None or piece.label.kind is Kind.AD or self._silence.since is not None:
             return
         label = piece.label
         frozen = self._slogans.frozen(now) and label.kind is Kind.SONG
-        stale = frozen or now - piece.start > spool.MAX_TRACK_SECONDS
+        stale = frozen or now - piece.start > track_writer.MAX_TRACK_SECONDS
         # A station whose one title names itself has no titles.
         only_name = label.doubtful and self.songs == 1 and not piece.has_start
-        full = piece.spool is not None and piece.spool.recording.size > spool.MAX_TRACK_BYTES
-        if self._marks.pending and not (stale or full):
+        full = (
+            piece.writer is not None and piece.writer.recording.size > track_writer.MAX_TRACK_BYTES
+        )
+        if self._cuts.pending and not (stale or full):
             return
         if label.kind is Kind.SONG and not (stale or only_name or full):
             return
-        at = piece.quiet_point(self.tape, urgent=stale or full)
+        at = piece.quiet_point(self.buffer, urgent=stale or full)
         if at is not None:
-            heard = piece.spool is not None
+            heard = piece.writer is not None
             self._end(at, Outcome.BROKEN if stale else Outcome.WHOLE)
             if stale or only_name:
                 label = replace(label, kind=Kind.SLOGAN)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from rlradio.audio.spectra import decibels
-from rlradio.sources.stream.sound import FLOOR_DB, Floats, Sound
+from rlradio.sources.stream.boundaries.waveform import FLOOR_DB, Floats, Waveform
 
 _GAP_DEPTH_DB = 32.0
 _GAP_CEILING_DB = -42.0
@@ -35,7 +35,7 @@ class Boundary:
         return max(self.since - time, time - self.at, 0.0)
 
 
-def gaps(sound: Sound) -> list[Boundary]:
+def gaps(sound: Waveform) -> list[Boundary]:
     """Stretches far quieter than the music around them. Longer and deeper ones are stronger."""
     levels = _smooth_levels(sound, 5)
     threshold = min(float(np.percentile(levels, 85)) - _GAP_DEPTH_DB, _GAP_CEILING_DB)
@@ -60,17 +60,17 @@ def gaps(sound: Sound) -> list[Boundary]:
     return [replace(gap, sure=gap.sure and gap.at - gap.since > rest) for gap in found]
 
 
-def quietest(sound: Sound) -> tuple[float, float]:
+def quietest(sound: Waveform) -> tuple[float, float]:
     """The time of the quietest moment, and its level."""
     levels = _smooth_levels(sound, 15)
     hop = int(np.flatnonzero(levels <= levels.min() + 1)[-1])
     return sound.time(hop), float(levels[hop])
 
 
-def usual_level(sound: Sound) -> float:
+def usual_level(sound: Waveform) -> float:
     return float(np.percentile(_smooth_levels(sound, 15), 75))
 
 
-def _smooth_levels(sound: Sound, hops: int) -> Floats:
+def _smooth_levels(sound: Waveform, hops: int) -> Floats:
     power = np.pad(10 ** (sound.levels / 10), hops // 2, mode="edge")
     return decibels(sliding_window_view(power, hops).mean(axis=1), FLOOR_DB)

@@ -1,6 +1,6 @@
 """Build the segments on which the speech judgement is fitted and tested.
 
-    python -m benchmarks.speech_corpus ROOT CORPUS
+    python -m tools.speech.corpus ROOT CORPUS
 
 docs/audio.md says what ROOT holds and what must be installed. Segments are written as
 CORPUS/{train,test}/{speech,music}/KIND/SOURCE.N.{mp3,aac}. No speaker, soundtrack or song is in
@@ -16,9 +16,9 @@ from pathlib import Path
 import numpy as np
 from scipy import signal
 
-from benchmarks import speech_sounds as sounds
-from benchmarks.speech_sounds import RATE, cut, gain, load, strung, unit
 from rlradio.audio.demo import GENRES, write_piece
+from tools.speech import sounds
+from tools.speech.sounds import RATE, cut, gain, load, strung, unit
 
 _PHONE, _GAMES = "usr/share/asterisk/sounds", "usr/share/games"
 _WORMS = f"{_GAMES}/hedgewars/Data/Sounds/voices"

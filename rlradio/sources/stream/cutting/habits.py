@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import Any
 
 from rlradio.model import fold
+from rlradio.sources.stream.cutting.pending_cuts import TRACK_SECONDS
+from rlradio.sources.stream.cutting.track_writer import MAX_TRACK_SECONDS
 from rlradio.sources.stream.events import Frame, Kind, Label
-from rlradio.sources.stream.marks import TRACK_SECONDS
-from rlradio.sources.stream.spool import MAX_TRACK_SECONDS
 
 SHORTEST_PREROLL_SECONDS = 2.5
 OPENING_SECONDS = 45.0
@@ -77,7 +77,7 @@ class Slogans:
         return len(between) >= 2 and len(set(songs)) == len(songs) >= 3
 
 
-class Prerolls:
+class PrerollDetector:
     """Finds audio that opens one connection after another, by a byte for each frame."""
 
     def __init__(self, habits: dict[str, Any]) -> None:
@@ -102,7 +102,7 @@ class Prerolls:
         """So far this connection is the last one over again, with no other title."""
         return self._last in self._alike and self._titles <= self._last_titles
 
-    def hear(self, frame: Frame, at: float, label: Label | None) -> bool:
+    def add(self, frame: Frame, at: float, label: Label | None) -> bool:
         """Whether this frame, which starts at `at`, is the first after a preroll."""
         titled = label is not None and label.kind is Kind.SONG
         if label and titled and label is not self._label:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from rlradio.sources.stream.events import Label
-from rlradio.sources.stream.titles import icy_label
+from rlradio.sources.stream.titles.metadata import icy_label
 
 
 def split_icy(

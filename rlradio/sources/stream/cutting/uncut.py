@@ -3,42 +3,42 @@
 from pathlib import Path
 
 from rlradio.sources.reception import Outcome, Report
-from rlradio.sources.stream import spool
+from rlradio.sources.stream.cutting import track_writer
+from rlradio.sources.stream.cutting.track_writer import PLAYABLE_SECONDS, TrackWriter
 from rlradio.sources.stream.events import Frame, Label
-from rlradio.sources.stream.spool import PLAYABLE_SECONDS, Spool
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 _FLUSH_SECONDS = 10.0
 
 
-class Uncut:
+class UncutRecorder:
     def __init__(self, folder: Path, report: Report) -> None:
-        self.tape = Tape()
+        self.buffer = FrameBuffer()
         self._folder, self._report = folder, report
         self._label = Label()
-        self._spool: Spool | None = None
+        self._writer: TrackWriter | None = None
         self._start = self._flushed_at = 0.0
 
     def add_label(self, label: Label) -> None:
         self._label = label
-        if self._spool:
-            self._spool.name(label, talk=True)
+        if self._writer:
+            self._writer.name(label, talk=True)
 
     def add_frame(self, frame: Frame) -> None:
-        at, last = self.tape.now, self._spool
+        at, last = self.buffer.now, self._writer
         if last and (
-            frame.format != self.tape.format
-            or last.recording.size > spool.MAX_TRACK_BYTES
-            or last.recording.seconds > spool.MAX_TRACK_SECONDS
+            frame.format != self.buffer.format
+            or last.recording.size > track_writer.MAX_TRACK_BYTES
+            or last.recording.seconds > track_writer.MAX_TRACK_SECONDS
         ):
             last.write_to(at)
             last.end(Outcome.WHOLE)
-            self._spool = None
-        self.tape.append(frame)
-        if self._spool is None:
+            self._writer = None
+        self.buffer.append(frame)
+        if self._writer is None:
             self._start = at
-            self._spool = Spool(
-                self.tape,
+            self._writer = TrackWriter(
+                self.buffer,
                 at,
                 self._folder,
                 self._report,
@@ -46,15 +46,15 @@ class Uncut:
                 follows=last.recording.id if last else None,
                 runs_on=last is not None,
             )
-            self._spool.name(self._label, talk=True)
+            self._writer.name(self._label, talk=True)
         if at - self._flushed_at > _FLUSH_SECONDS:
             self.flush()
 
     def flush(self) -> None:
-        self._flushed_at = self.tape.now
-        if self._spool and self.tape.now - self._start >= PLAYABLE_SECONDS:
-            self._spool.write_to(self.tape.now)
-            self.tape.wind(self.tape.now)
+        self._flushed_at = self.buffer.now
+        if self._writer and self.buffer.now - self._start >= PLAYABLE_SECONDS:
+            self._writer.write_to(self.buffer.now)
+            self.buffer.trim(self.buffer.now)
 
     def finish(self, *, cleanly: bool) -> None:
         try:
@@ -63,5 +63,5 @@ class Uncut:
             self.abandon()
 
     def abandon(self) -> None:
-        if self._spool:
-            self._spool.end(Outcome.BROKEN)
+        if self._writer:
+            self._writer.end(Outcome.BROKEN)

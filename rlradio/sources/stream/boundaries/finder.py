@@ -1,4 +1,4 @@
-"""Listening to the tape around a change of title for the change in the audio.
+"""Listening to the buffer around a change of title for the change in the audio.
 
 PyAV and numpy are imported inside the methods, since the first piece must not wait for them.
 """
@@ -6,10 +6,10 @@ PyAV and numpy are imported inside the methods, since the first piece must not w
 import threading
 from typing import TYPE_CHECKING, Any
 
-from rlradio.sources.stream.tape import Tape
+from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 if TYPE_CHECKING:
-    from rlradio.sources.stream.gaps import Boundary
+    from rlradio.sources.stream.boundaries.gaps import Boundary
 
 REACH_SECONDS = 10.0
 """How early or late a title may be."""
@@ -26,21 +26,21 @@ _one_at_a_time = threading.Lock()
 """A look takes megabytes, and all the stations may change their titles at once."""
 
 
-class Finder:
+class BoundaryFinder:
     """In each method the title came at `at`, during a piece that began at `start`."""
 
-    def __init__(self, tape: Tape, habits: dict[str, Any]) -> None:
-        self._tape, self._habits = tape, habits
+    def __init__(self, buffer: FrameBuffer, habits: dict[str, Any]) -> None:
+        self._buffer, self._habits = buffer, habits
 
     def sure_gap(self, at: float, start: float) -> "Boundary | None":
         """One silent gap that is over, just where the title is: no more audio could better it."""
-        from rlradio.sources.stream.gaps import gaps
-        from rlradio.sources.stream.sound import listen
+        from rlradio.sources.stream.boundaries.gaps import gaps
+        from rlradio.sources.stream.boundaries.waveform import decode_range
 
         with _one_at_a_time:
-            sound = listen(self._tape, at - _AROUND_SECONDS, self._tape.now)
+            sound = decode_range(self._buffer, at - _AROUND_SECONDS, self._buffer.now)
             found = [gap for gap in (gaps(sound) if sound else []) if gap.since > start + 1]
-        if len(found) != 1 or (gap := found[0]).at > self._tape.now - 0.1:
+        if len(found) != 1 or (gap := found[0]).at > self._buffer.now - 0.1:
             return None
         return gap if gap.sure and gap.distance(at) <= SLACK_SECONDS else None
 
@@ -52,12 +52,12 @@ class Finder:
 
     def boundaries(self, at: float, start: float) -> "list[Boundary]":
         """The gaps and splices from a little before the title on."""
-        from rlradio.sources.stream.changes import splices
-        from rlradio.sources.stream.gaps import gaps
-        from rlradio.sources.stream.sound import listen
+        from rlradio.sources.stream.boundaries.gaps import gaps
+        from rlradio.sources.stream.boundaries.transitions import splices
+        from rlradio.sources.stream.boundaries.waveform import decode_range
 
         with _one_at_a_time:
-            sound = listen(self._tape, at - _AROUND_SECONDS, at + 2 * _AROUND_SECONDS)
+            sound = decode_range(self._buffer, at - _AROUND_SECONDS, at + 2 * _AROUND_SECONDS)
             if sound is None:
                 return []
             found = gaps(sound)
@@ -68,12 +68,14 @@ class Finder:
         """The best guess where there is neither gap nor splice."""
         from statistics import median
 
-        from rlradio.sources.stream.changes import crossfade
-        from rlradio.sources.stream.sound import listen
+        from rlradio.sources.stream.boundaries.transitions import crossfade
+        from rlradio.sources.stream.boundaries.waveform import decode_range
 
         context, reach = _CROSSFADE_CONTEXT_SECONDS, REACH_SECONDS + SLACK_SECONDS
         with _one_at_a_time:
-            sound = listen(self._tape, max(start, at - context), at + min(context, to_next_title))
+            sound = decode_range(
+                self._buffer, max(start, at - context), at + min(context, to_next_title)
+            )
             found = crossfade(sound, max(start + 2, at - reach), at + reach) if sound else None
         lags = self._habits.get("lags", [])
         if found is not None:

@@ -1,0 +1,1 @@
+"""Where the audio changes: gaps, splices, crossfades and silence."""

@@ -1,0 +1,1 @@
+"""From frames and labels to one file for each song."""

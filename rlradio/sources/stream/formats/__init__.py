@@ -1,0 +1,1 @@
+"""The audio formats that stations send, split into frames without decoding."""

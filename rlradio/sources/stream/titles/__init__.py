@@ -1,0 +1,1 @@
+"""What a station's words mean: songs, slogans and breaks. Nothing here touches audio."""

@@ -1,0 +1,1 @@
+"""From an address to frames and metadata: ICY streams, HLS and playlists."""

@@ -14,7 +14,9 @@ class Paths:
         self.policy = data / "policy.json"
         self.deep_model = data / "deep-model.npz"
         self.studies = data / "studies"
+        self.library = data / "library.db"
         self.shelf = cache / "shelf"
+        self.covers = cache / "covers"
         self.diagnostics = cache / "rlradio.log"
         self.lock = data / "running.lock"
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from urllib.parse import urljoin
 
 from rlradio.errors import RadioError
+from rlradio.sources.folders import AUDIO_SUFFIXES
 from rlradio.sources.lists import line_formats, tree_formats
 from rlradio.sources.lists.entries import MAX_ENTRIES, SCHEME, Entry, StationList, check_entries
 from rlradio.text import decode_text
@@ -20,16 +21,21 @@ _XML_ROOTS = "playlist|asx|opml|stations|result|bookmarks|rhythmdb"
 _XML = re.compile(rf"(?i)<(\?xml|!|(\w+:)?({_XML_ROOTS})\b)")
 _JSON = re.compile(r'\{\s*["}]|\[\s*[\[\]{]')
 _LINE = re.compile(r"[^\r\n]+")
+_AUDIO = "|".join(map(re.escape, AUDIO_SUFFIXES))
 # What makes bare lines a playlist: an address, or the path of a sound file or another list.
-_BARE_ENTRY = re.compile(rf"(?i){SCHEME}|file:|[^<>]*\.(mp3|aac|ogg|opus|flac|m3u8?|pls)$|/\S+$")
+_BARE_ENTRY = re.compile(rf"(?i){SCHEME}|file:|[^<>]*({_AUDIO}|\.m3u8?|\.pls)$|/\S+$")
 
 
 def read_list(path: Path) -> StationList:
     """The stations in a file, and the entries that cannot be played, each with the reason."""
+    return check_entries(read_entries(path))
+
+
+def read_entries(path: Path) -> list[Entry]:
     try:
         with path.open("rb") as file:
             _check_size(size := path.stat().st_size)
-            return parse_list(file.read(size or MAX_BYTES + 1))  # A pipe has no size.
+            return _entries(file.read(size or MAX_BYTES + 1))  # A pipe has no size.
     except OSError as error:
         raise RadioError(f"{path} cannot be read: {error.strerror}.") from error
     except RadioError as error:

@@ -1,0 +1,1 @@
+"""Cover art: pictures from files and stations, checked, made small and cached."""

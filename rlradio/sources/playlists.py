@@ -1,0 +1,31 @@
+"""Playlists of the listener's own files, in any format that a station list can have."""
+
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+from urllib.request import url2pathname
+
+from rlradio.sources.folders import is_audio_name
+from rlradio.sources.lists.entries import SCHEME
+from rlradio.sources.lists.reading import read_entries
+
+
+def playlist_files(playlist: Path) -> list[Path]:
+    """The audio files that it names, in order and each once, whether or not they exist."""
+    addresses = (address.strip() for entry in read_entries(playlist) for address in entry.addresses)
+    files = (_file(address, playlist.parent) for address in addresses if is_audio_name(address))
+    return list(dict.fromkeys(filter(None, files)))
+
+
+def _file(address: str, folder: Path) -> Path | None:
+    if local := re.match(r"(?i)file:(//(localhost)?)?(?=/)", address):
+        address = url2pathname(address[local.end() :])
+    # To look at a network share is to contact whatever host the list names.
+    if re.match(rf"{SCHEME}|[/\\]{{2}}", address) or "\0" in address:
+        return None
+    # Windows writes backslashes, and XSPF escapes even a relative path.
+    slashed = address.replace("\\", "/")
+    spellings = dict.fromkeys((address, slashed, unquote(slashed, errors="surrogateescape")))
+    paths = [os.path.normpath(folder / s) for s in spellings if not re.match(r"[/\\]{2}", s)]
+    return Path(paths[0] if len(paths) == 1 else next(filter(os.path.isfile, paths), paths[0]))

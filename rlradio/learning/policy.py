@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from copy import copy
 from dataclasses import dataclass
 from typing import Any
 
@@ -101,16 +100,10 @@ def table_changes(
     """What R-Learning over these plays does to a starting policy: in one table, as in the paper,
     or else in one for each listener, with the share taken over all the tables."""
     start = QTable() if policy is None else read_policy(policy)[0]
-
-    def fresh() -> QTable:
-        table = copy(start)
-        table.learned = {state: dict(row) for state, row in start.learned.items()}
-        return table
-
-    common = fresh()
+    common = start.copy()
     visits = {
         (agent.table, state): agent.actions
-        for agent, state in _replay(verdicts(plays), (lambda: common) if shared else fresh)
+        for agent, state in _replay(verdicts(plays), (lambda: common) if shared else start.copy)
     }
     changed = sum(
         best_actions(start.row(state, actions)).isdisjoint(best_actions(table.row(state, actions)))

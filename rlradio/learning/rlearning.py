@@ -1,10 +1,13 @@
 """The paper's RLradio RL: tabular R-Learning, from the values that policy iteration found."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
 
+from rlradio.errors import RadioError
 from rlradio.learning.agent import Agent, Candidate, Choice
 from rlradio.learning.average_reward import AverageReward
 from rlradio.learning.drawing import draw, playable, with_exploration
@@ -28,6 +31,20 @@ TIE = 1e-9
 """Values this close are equal but for rounding."""
 
 
+@dataclass(frozen=True, slots=True)
+class Rates:
+    """The step sizes of Q and of the average reward, and the share of random choices."""
+
+    alpha: float = ALPHA
+    beta: float = BETA
+    epsilon: float = EPSILON
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            if type(value) not in (int, float) or not 0 <= value <= 1:
+                raise RadioError(f"{name} of rlearning is {value!r}; it must be from 0 to 1.")
+
+
 class QTable:
     """Holds only what R-Learning has changed; the rest is worked out when asked for."""
 
@@ -38,6 +55,12 @@ class QTable:
         self.overall_reward = overall_reward
         self.learned: dict[State, dict[str, float]] = {}
         self._rows: dict[tuple[State, tuple[str, ...]], dict[str, float]] = {}
+
+    def copy(self) -> "QTable":
+        """One that learns apart from this one. The starting values never change, and are shared."""
+        table = copy(self)
+        table.learned = {state: dict(row) for state, row in self.learned.items()}
+        return table
 
     def starting_row(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
         """Not to be changed."""
@@ -83,18 +106,24 @@ class RLearning(Agent):
     name = "rlearning"
 
     def __init__(
-        self, seed: int | None = None, *, table: QTable | None = None, explore_all: bool = False
+        self,
+        seed: int | None = None,
+        *,
+        table: QTable | None = None,
+        explore_all: bool = False,
+        rates: Rates | None = None,
     ) -> None:
         super().__init__()
         self.rng = np.random.default_rng(seed)
         self.table, self.explore_all = table or QTable(), explore_all
-        self.average = AverageReward(self.table.overall_reward, ALPHA, BETA)
+        self.rates = rates or Rates()
+        self.average = AverageReward(self.table.overall_reward, self.rates.alpha, self.rates.beta)
         self.recent: Recent = ()
         self.sliders_moved({})
 
     def sharing(self, seed: int | None = None) -> "RLearning":
         """Another listener's agent: the same table, and an average reward of their own."""
-        return RLearning(seed, table=self.table, explore_all=self.explore_all)
+        return RLearning(seed, table=self.table, explore_all=self.explore_all, rates=self.rates)
 
     @property
     def state(self) -> State:
@@ -114,7 +143,7 @@ class RLearning(Agent):
         best = best_actions({channel: row[channel] for channel in offers if channel in row})
         # The paper leaves ties open. The sliders break them.
         weights = {channel: self.sliders[channel] for channel in best}
-        chances = with_exploration(len(candidates), offers, weights, EPSILON)
+        chances = with_exploration(len(candidates), offers, weights, self.rates.epsilon)
         index = draw(self.rng, chances)
         chosen = candidates[index]
         if chosen.channel not in best:

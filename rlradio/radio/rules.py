@@ -1,7 +1,12 @@
 """What a study, or a flag on the command line, fixes about how the radio behaves."""
 
-from dataclasses import dataclass
+import json
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
+
+from rlradio.learning import Agent, make_agent
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +17,10 @@ class Rules:
     explore: float = 0.0
     explore_all: bool = False
     """The agent may also try channels whose slider is at zero."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """For the agent's factory. The path of a model goes under `model`."""
+    freedom: float | None = None
+    """From 0 to 1, in place of the listener's setting."""
     phase: str = ""
     """Logged with each play. An agent learns only from the plays of its own phase."""
     blind: bool = False
@@ -22,3 +31,18 @@ class Rules:
     back: bool = True
     seed: int | None = None
     """Makes the agent's draws repeatable, for a simulation."""
+
+    def make_agent(self, name: str, seed: int | None) -> Agent:
+        return make_agent(
+            name,
+            seed,
+            policy=self.policy,
+            explore=self.explore,
+            explore_all=self.explore_all,
+            options=self.options,
+        )
+
+    def checksum(self) -> int:
+        """Of what an agent starts from. A snapshot holds only while this stays the same."""
+        start = [self.policy, self.options] if self.options else self.policy
+        return zlib.crc32(json.dumps(start, default=str).encode())

@@ -26,6 +26,10 @@ class Station:
     """Of its titles, where guessing gets them wrong."""
     id: int = 0
     """Given by the store."""
+    logo: str = ""
+    """The address of its picture, if the directory has one."""
+    public_only: bool = False
+    """A stranger wrote its addresses, so neither they nor `logo` may lead to a local network."""
 
     @property
     def is_folder(self) -> bool:

@@ -134,7 +134,7 @@ class Directory:
         path = f"/json/stations/search?{urlencode(query, errors='replace')}"
         for index, server in enumerate(servers):
             try:
-                records = parse_reply(fetch(server + path, limit=MAX_REPLY))
+                records = parse_reply(fetch(server + path, limit=MAX_REPLY, public_only=False))
             except RadioError as error:
                 cause = str(error)
             else:

@@ -1,19 +1,23 @@
-"""The one HTTP client: user agent, time-outs, redirects, certificates, proxies and passwords."""
+"""The one HTTP client: user agent, time-outs, redirects, certificates, proxies, passwords, and
+keeping strangers' addresses away from the local network."""
 
 import os
 import re
+import socket
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from typing import Any
 from urllib.parse import quote, unquote_to_bytes, urljoin, urlsplit
 
 import pycurl
 
 from rlradio import __version__
 from rlradio.errors import RadioError
+from rlradio.sources import local_network
 
 USER_AGENT = f"RLradio/{__version__}"
 MAX_REDIRECTS = 10
@@ -65,6 +69,16 @@ class NetworkError(RadioError):
     """The connection could not be made or kept, which may well pass."""
 
 
+class LocalAddressError(RadioError):
+    """An address from the internet led to this computer or its network, and was not opened."""
+
+    def __init__(self, host: str) -> None:
+        super().__init__(
+            f"{host} is on this computer or its local network, "
+            "where an address from the internet may not lead."
+        )
+
+
 class Cancelled(Exception):
     """The client's `cancel` event was set."""
 
@@ -85,9 +99,10 @@ def without_password(url: str) -> str:
     return bare.rstrip("?&") if dropped else bare
 
 
-def fetch(url: str, *, limit: int) -> bytes:
-    """The whole body at an address, which may be at most `limit` bytes."""
-    with closing(Client()) as client:
+def fetch(url: str, *, limit: int, public_only: bool) -> bytes:
+    """The whole body at an address, which may be at most `limit` bytes. `public_only` is false
+    only for an address that the listener gave, or that a server of their own network gave."""
+    with closing(Client(public_only=public_only)) as client:
         return read_all(client.open(url).body, limit=limit)
 
 
@@ -106,13 +121,19 @@ def read_all(body: Iterable[bytes], *, limit: int) -> bytes:
 class Client:
     """One request at a time, from one thread. It keeps cookies, logins and open connections."""
 
-    def __init__(self, cancel: threading.Event | None = None) -> None:
+    def __init__(self, cancel: threading.Event | None = None, *, public_only: bool = False) -> None:
+        self.public_only = public_only
+        """While true, nothing on this computer or its local network is connected to. An answer
+        from a public server sets it, since that server may have named any address asked for next:
+        a redirect, a playlist's entry, a segment, a key or a picture."""
         self.received_bytes = 0
         self._cancel = cancel or threading.Event()
         self._multi = pycurl.CurlMulti()
         self._curl = pycurl.Curl()
         self._logins: dict[tuple[str, str], tuple[bytes, bytes]] = {}
         self._host = ""
+        self._proxy: set[tuple[str, int]] = set()
+        self._may_hold_local = self._refused_local = False
         self._attached = self._headers_done = self._finished = False
         self._failure: RadioError | None = None
         self._status = 0
@@ -161,6 +182,7 @@ class Client:
             self._logins[scheme, authority] = login
         # A login goes only to the server it was given for, also when that moves up to HTTPS.
         login = self._logins.get((scheme, authority)) or self._logins.get(("http", authority))
+        self._guard(scheme)
         self._configure(url, headers, login)
         self._headers_done = self._finished = False
         self._failure, self._status, self._headers = None, 0, {}
@@ -176,7 +198,36 @@ class Client:
                 raise NetworkError(f"{self._host} did not answer in {ANSWER_SECONDS:.0f} seconds.")
             self._wait()
             self._pump()
+        self.public_only = self.public_only or not self._answer_is_local()
         return url
+
+    def _guard(self, scheme: str) -> None:
+        """Close the two ways round `_open_socket`: a connection kept open, and a proxy."""
+        if self.public_only and self._may_hold_local:
+            self._multi.close()
+            self._multi = pycurl.CurlMulti()
+        self._may_hold_local, self._refused_local = not self.public_only, False
+        self._proxy = _proxy_endpoints(scheme)
+        if self.public_only and self._proxy and local_network.is_local_host(self._host):
+            raise LocalAddressError(self._host)
+
+    def _open_socket(self, _purpose: int, target: Any) -> socket.socket | int:
+        """libcurl asks for each address that it is about to connect to, after any DNS."""
+        address, port = target.addr[:2]
+        guarded = self.public_only and (address, port) not in self._proxy
+        if guarded and local_network.is_local_here(address):
+            self._refused_local = True
+            return pycurl.SOCKET_BAD
+        try:
+            return socket.socket(target.family, target.socktype, target.protocol)
+        except OSError:  # As where IPv6 is switched off. libcurl goes on to the next address.
+            return pycurl.SOCKET_BAD
+
+    def _answer_is_local(self) -> bool:
+        address, port = map(self._curl.getinfo, (pycurl.PRIMARY_IP, pycurl.PRIMARY_PORT))
+        if (address, port) in self._proxy:
+            return local_network.is_local_host(self._host)
+        return bool(address) and local_network.is_local_here(address)
 
     def _configure(
         self, url: str, headers: Iterable[str], login: tuple[bytes, bytes] | None
@@ -191,6 +242,7 @@ class Client:
             pycurl.ACCEPT_ENCODING: "gzip",
             pycurl.COOKIEFILE: "",
             pycurl.NOSIGNAL: 1,
+            pycurl.OPENSOCKETFUNCTION: self._open_socket,
             pycurl.HEADERFUNCTION: self._header,
             pycurl.WRITEFUNCTION: self._chunks.append,
         }
@@ -253,7 +305,10 @@ class Client:
             return
         self._finished = True
         for _, code, message in self._multi.info_read()[2]:
-            self._failure = NetworkError(f"{self._host} {_cause(code, message)}.")
+            if self._refused_local and code == pycurl.E_COULDNT_CONNECT:
+                self._failure = LocalAddressError(self._host)
+            else:
+                self._failure = NetworkError(f"{self._host} {_cause(code, message)}.")
 
 
 def _normalised(url: str) -> tuple[str, tuple[bytes, bytes] | None]:
@@ -277,6 +332,18 @@ def _normalised(url: str) -> tuple[str, tuple[bytes, bytes] | None]:
         return quote(parts._replace(netloc=authority).geturl(), _URL_PUNCTUATION), login
     except ValueError:
         raise RadioError(f"{without_password(url)[:200]!r} is not a valid address.") from None
+
+
+def _proxy_endpoints(scheme: str) -> set[tuple[str, int]]:
+    """Address and port of the proxy that the environment names. It may well be a local one."""
+    names = (f"{scheme}_proxy", f"{scheme.upper()}_PROXY", "all_proxy", "ALL_PROXY")
+    endpoints = set()
+    for proxy in filter(None, map(os.environ.get, names)):
+        with suppress(ValueError):
+            parts = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
+            port = parts.port or (443 if parts.scheme == "https" else 1080)  # libcurl's defaults.
+            endpoints |= {(each, port) for each in local_network.addresses_of(parts.hostname or "")}
+    return endpoints
 
 
 def _certificate_options() -> dict[int, object]:

@@ -69,6 +69,8 @@ class Health:
     genre: str = ""
     kbps: int = 0
     """The bit rate that the station states, or 0."""
+    public_only: bool = True
+    """For fetching the covers that it names. False if the station is on the local network."""
 
 
 @dataclass(frozen=True, slots=True)

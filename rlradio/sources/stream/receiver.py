@@ -102,11 +102,12 @@ class StreamReceiver:
 
     def _failures(self, mirror: str) -> Iterator[Exception]:
         """Receive from the mirror, or from each address in its playlists, until that fails."""
-        paths: list[tuple[str, ...]] = [(mirror,)]
+        paths: list[tuple[tuple[str, ...], bool]] = [((mirror,), self._station.public_only)]
         for _ in range(MAX_ADDRESSES):
             if not paths:
                 return
-            *lists, address = path = paths.pop(0)
+            path, self._client.public_only = paths.pop(0)
+            *lists, address = path
             if refusal := self._backoff.refusal(address):
                 yield refusal
                 continue
@@ -116,7 +117,7 @@ class StreamReceiver:
                 if len(lists) > MAX_PLAYLIST_DEPTH:
                     raise RadioError(f"The playlists are nested over {MAX_PLAYLIST_DEPTH} deep.")
                 named = dict.fromkeys(self._receive_until_failure(address, mirror)[:MAX_ADDRESSES])
-                paths[:0] = [(*path, entry) for entry in named]
+                paths[:0] = [((*path, entry), self._client.public_only) for entry in named]
             except Cancelled:
                 raise
             except (RadioError, OSError) as error:
@@ -197,7 +198,7 @@ class StreamReceiver:
                     or buffer.now > JINGLE_SECONDS
                 ):
                     announced = True
-                    about = broadcast.name, broadcast.genre, broadcast.kbps
+                    about = broadcast.name, broadcast.genre, broadcast.kbps, client.public_only
                     self._context.report(Health(Condition.RECEIVING, "", *about))
             sink.flush()
             now, received = time.monotonic(), client.received_bytes

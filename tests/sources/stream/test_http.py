@@ -50,7 +50,7 @@ def test_an_unknown_certificate_is_refused(secure, listen):
 def test_a_certificate_for_another_name_is_refused(secure, certificate, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     with pytest.raises(RadioError, match="certificate"):
-        fetch(f"https://localhost:{secure.port}/", limit=10)
+        fetch(f"https://localhost:{secure.port}/", limit=10, public_only=False)
 
 
 @pytest.mark.parametrize("name", ["http_proxy", "HTTP_PROXY", "ALL_PROXY"])
@@ -59,9 +59,9 @@ def test_proxy_variables(station, monkeypatch, name):
     with Station() as proxy:
         proxy.serve(url, Reply("by proxy"))
         monkeypatch.setenv(name, proxy.url(""))
-        assert fetch(url, limit=10) == b"by proxy"
+        assert fetch(url, limit=10, public_only=False) == b"by proxy"
         monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-        assert fetch(url, limit=10) == b"direct"
+        assert fetch(url, limit=10, public_only=False) == b"direct"
 
 
 def test_https_through_a_proxy(station, secure, listen, certificate, monkeypatch):
@@ -76,7 +76,7 @@ def test_https_through_a_proxy(station, secure, listen, certificate, monkeypatch
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     monkeypatch.setenv("HTTPS_PROXY", station.url(""))
     with pytest.raises(RadioError, match="proxy"):
-        fetch(secure.url("/"), limit=10)
+        fetch(secure.url("/"), limit=10, public_only=False)
     assert title(listen(secure.url("/"))) == "B"
 
 
@@ -96,7 +96,12 @@ def test_a_password_works_and_is_never_shown(station, listen, caplog, written, m
 def test_a_password_does_not_follow_a_redirect_to_another_server(station):
     with Station() as other:
         away = Reply(status=302, headers={"Location": other.serve("/", Reply("here"))})
-        assert fetch(station.serve("/", away).replace("//", "//me:s3cret@"), limit=10) == b"here"
+        assert (
+            fetch(
+                station.serve("/", away).replace("//", "//me:s3cret@"), limit=10, public_only=False
+            )
+            == b"here"
+        )
         assert "authorization" not in other.requests[0].headers
 
 
@@ -116,31 +121,35 @@ def test_without_password(url, shown):
 
 def test_redirects_are_capped_and_only_to_http(station, tmp_path):
     with pytest.raises(RadioError, match="more than 10 times"):
-        fetch(station.serve("/a", Reply(status=302, headers={"Location": "/a"})), limit=10)
+        fetch(
+            station.serve("/a", Reply(status=302, headers={"Location": "/a"})),
+            limit=10,
+            public_only=False,
+        )
     assert station.connections() == 11
     (tmp_path / "own").write_text("mine")
     local = Reply(status=302, headers={"Location": (tmp_path / "own").as_uri()})
     with pytest.raises(RadioError, match="only HTTP and HTTPS"):
-        fetch(station.serve("/b", local), limit=10)
+        fetch(station.serve("/b", local), limit=10, public_only=False)
 
 
 def test_the_limit_counts_unpacked_bytes(station):
     url = station.serve(
         "/", Reply(gzip.compress(bytes(5000)), headers={"Content-Encoding": "gzip"})
     )
-    assert fetch(url, limit=5000) == bytes(5000)
+    assert fetch(url, limit=5000, public_only=False) == bytes(5000)
     with pytest.raises(RadioError, match="limit of 4,999 bytes"):
-        fetch(url, limit=4999)
+        fetch(url, limit=4999, public_only=False)
 
 
 @pytest.mark.parametrize("url", ["", "no scheme", "http://", "http://[", "http://127.0.0.1:x/"])
 def test_a_bad_address_is_a_plain_error(url):
     with pytest.raises(RadioError, match="address"):
-        fetch(url, limit=10)
+        fetch(url, limit=10, public_only=False)
 
 
 def test_a_port_on_which_nobody_listens():
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(RadioError, match="cannot be reached"):
-            fetch(f"http://127.0.0.1:{unused.getsockname()[1]}/", limit=10)
+            fetch(f"http://127.0.0.1:{unused.getsockname()[1]}/", limit=10, public_only=False)

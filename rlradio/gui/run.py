@@ -5,10 +5,10 @@ import sys
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 
 from rlradio.app.program import Program
 from rlradio.gui import metered
+from rlradio.gui.screen import open_application
 from rlradio.gui.theme import ARTWORK
 from rlradio.gui.window import MainWindow
 
@@ -16,7 +16,11 @@ log = logging.getLogger(__name__)
 
 
 def run(program: Program) -> None:
-    application = QApplication(["rlradio"])
+    def close_radio() -> None:
+        program.quit()
+        program.wait()
+
+    application = open_application(close_radio)
     application.setApplicationName("rlradio")
     application.setApplicationDisplayName("RLradio")
     application.setDesktopFileName("rlradio")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
 
-from rlradio.errors import RadioError
+from rlradio.errors import RadioError, require_extra
 from rlradio.tables import parse_number
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -43,6 +43,7 @@ def _from_number(number: float) -> datetime:
 
 
 def _from_words(text: str) -> datetime:
+    require_extra("research", "dateutil")
     from dateutil.parser import parse
 
     # The parser fills any gap from its default, so two defaults tell whether the date is whole.

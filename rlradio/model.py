@@ -15,6 +15,18 @@ FEATURE_COUNT = 20
 """How many numbers, each from 0 to 1, describe the sound of a track."""
 
 
+class Standing(StrEnum):
+    """Who decides whether a station stays in its channel."""
+
+    PINNED = "pinned"
+    """The listener chose it, so it is never dropped."""
+    AUTOMATIC = "automatic"
+    REFUSED = "refused"
+    """By the listener, for good."""
+    DROPPED = "dropped"
+    """By the radio, which may try it again."""
+
+
 @dataclass(frozen=True, slots=True)
 class Station:
     """One source of music: a stream with its mirrors, or a folder."""
@@ -30,6 +42,9 @@ class Station:
     """The address of its picture, if the directory has one."""
     public_only: bool = False
     """A stranger wrote its addresses, so neither they nor `logo` may lead to a local network."""
+    kbps: int = 0
+    """The bit rate at which it is listed, or 0."""
+    standing: Standing = Standing.PINNED
 
     @property
     def is_folder(self) -> bool:
@@ -45,7 +60,7 @@ class Channel:
     talk: bool = False
     """Speech is wanted here, so nothing is dropped for being speech."""
     tag: str = ""
-    """The directory's tag, for finding a replacement when every station is dead."""
+    """Its genre's tag in the directory. A channel that has one finds its own stations."""
     colour: int = 0
     """An index into the window's palette."""
 

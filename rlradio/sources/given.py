@@ -2,12 +2,40 @@
 
 import os
 import re
+from enum import Enum, auto
 from pathlib import Path
 
 from rlradio.errors import RadioError
 from rlradio.model import Station
+from rlradio.sources.genres import known_genre
 from rlradio.sources.lists import read_list
-from rlradio.sources.lists.entries import SCHEME, Entry, check_entries
+from rlradio.sources.lists.entries import MAX_ADDRESS, SCHEME, Entry, check_entries
+
+_ADDRESS = re.compile(
+    rf"{SCHEME}|www\.\S+$|(\S*@)?(localhost|[\w.-]+\.[a-z]{{2,}}|\d+(\.\d+){{3}})(:\d|/)\S*$",
+    re.IGNORECASE,
+)
+_PATH = re.compile(r"file:|(~|\.\.?|[a-z]:)?[/\\]|~$", re.IGNORECASE)
+
+
+class Kind(Enum):
+    ADDRESS = auto()
+    PATH = auto()
+    GENRE = auto()
+    WORDS = auto()
+    """A station's name, a town or a rare genre: only the directory can tell."""
+
+
+def kind_of(text: str) -> Kind:
+    """What someone who typed this means. It may look at a drive."""
+    text = text.strip()
+    if _PATH.match(text):
+        return Kind.PATH
+    if _ADDRESS.match(text[:MAX_ADDRESS]):
+        return Kind.ADDRESS
+    if known_genre(text):
+        return Kind.GENRE
+    return Kind.PATH if os.path.exists(text) else Kind.WORDS  # noqa: PTH110 (never raises)
 
 
 def stations_from(source: str) -> tuple[Station, ...]:

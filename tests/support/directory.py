@@ -60,6 +60,7 @@ def search(stations, query):
             query.get("name", "").lower() in (station["name"] or "").lower()
             and (tag is None or tag in (tags.split(",") if exact else tags))
             and query.get("country", "") in (station["country"] or "")
+            and query.get("state", "").lower() in (station["state"] or "").lower()
             and query.get("countrycode", code).upper() == code
             and (station["lastcheckok"] or query.get("hidebroken") != "true")
         )
@@ -79,7 +80,7 @@ class DirectoryServer:
     def __init__(self, stations=()):
         self.stations = list(stations)
         self.requests = []
-        self.failure = None
+        self.failure, self.headers = None, {}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.directory = self
         self._thread = threading.Thread(target=self._server.serve_forever, args=(0.01,))
@@ -109,6 +110,8 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         self.send_header("Content-Type", "application/json")
         self.send_header("Content-Length", str(len(body)))
+        for name, value in directory.headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
 

@@ -1,0 +1,59 @@
+"""Which of a genre's listed stations to try first. Pure rules: docs/stations.md explains them."""
+
+import math
+import re
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from rlradio.model import fold
+from rlradio.sources.directory.listing import Listing
+from rlradio.sources.genres import Genre, known_genre, spelling_key
+
+LOWEST_KBPS, HIGHEST_KBPS = 48, 200
+"""The bit rates that are preferred. Streams of 192 kbit/s often measure a little more."""
+
+# SomaFM, Zeno.fm, Radio France, NRK, laut.fm, DI.fm and RadioTunes are reported to restrict
+# third-party players. They can be searched for, but are never chosen unasked.
+_RESTRICTED_HOSTS = re.compile(
+    r"(?:^|[.-])(?:somafm|zeno\.fm|zenolive|zenomedia|radiofrance|fipradio|francemusique|nrk"
+    r"|laut\.fm|lautfm|di\.fm|radiotunes|audioaddict)(?:$|[.-])"
+)
+_RESTRICTED_NAMES = re.compile(
+    r"\b(?:soma ?fm|zeno ?fm|radio france|france (?:musique|inter|culture|bleu|info)|nrk|laut ?fm"
+    r"|digitally imported|radio ?tunes)\b|^(?:fip|di fm)\b"
+)
+_FORMAT_WORDS = re.compile(
+    r"\b(?:(?:32|48|64|96|128|160|192|256|320)(?: ?k(?:bps|bits?|b)?(?: s)?)?"
+    r"|mp3|aacp?|ogg|opus|flac|hls|hq|hd|lq|low|high|mobile)\b"
+)
+
+
+def ranked(listings: Iterable[Listing], genre: Genre) -> list[Listing]:
+    """Those that may be chosen unasked, the most promising first."""
+    allowed = [listing for listing in listings if not is_restricted(listing)]
+    allowed.sort(key=lambda listing: _promise(listing, genre), reverse=True)
+    # A station is often listed once for each of its formats, which all play the same songs.
+    programmes: dict[tuple[str, str], Listing] = {}
+    for listing in allowed:
+        name = " ".join(_FORMAT_WORDS.sub("", fold(listing.station.name)).split())
+        programmes.setdefault((name, listing.country), listing)
+    return list(programmes.values())
+
+
+def is_restricted(listing: Listing) -> bool:
+    hosts = [urlsplit(mirror).hostname or "" for mirror in listing.station.mirrors]
+    hosts += re.findall(r"://([\w.-]+)", listing.homepage.lower())
+    return any(map(_RESTRICTED_HOSTS.search, hosts)) or bool(
+        _RESTRICTED_NAMES.search(fold(listing.station.name))
+    )
+
+
+def _promise(listing: Listing, genre: Genre) -> tuple[bool, bool, float]:
+    """Not talk, then a fitting bit rate, then votes weighed by how much of it is this genre."""
+    tagged = set(filter(None, map(known_genre, listing.tags))) - {genre}
+    talks = not genre.talk and any(other.talk for other in tagged)
+    fits = listing.bitrate <= HIGHEST_KBPS and (genre.talk or not 0 < listing.bitrate < LOWEST_KBPS)
+    named = any(spelling_key(tag) in spelling_key(listing.station.name) for tag in genre.tags)
+    # The most voted for are often general stations that list every genre.
+    focus = named - 1.5 * math.log1p(len(tagged))
+    return not talks, fits, math.log1p(min(listing.votes, 10**9)) + focus

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Generator, Iterator
-from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import av
 import numpy as np
 from numpy.typing import NDArray
 
-from rlradio.audio.frames import decode, open_audio
+from rlradio.audio.frames import decode_from, open_audio
 from rlradio.errors import RadioError
 
 Floats = NDArray[np.float32]
@@ -44,10 +43,14 @@ class Chunk:
         return np.asarray(resampled[: round(self.seconds * EXCERPT_RATE)], np.float32)
 
 
-def read_chunks(path: Path, max_seconds: float | None = None) -> Generator[Chunk, None, None]:
-    """Everything in the file that can be decoded. The rate may change between chunks."""
+def read_chunks(
+    path: Path, max_seconds: float | None = None, start: float = 0.0
+) -> Generator[Chunk, None, None]:
+    """All that can be decoded, from the first frame at or after `start`. The rate may change."""
     left = float("inf") if max_seconds is None else max_seconds
-    with open_audio(path) as container, closing(decode(container)) as frames:
+    with open_audio(path) as container:
+        timed = decode_from(container, start, seekable=True)
+        frames = (frame for at, frame in timed if at >= start)
         for chunk in in_chunks(frames, CHUNK_SECONDS, path.name):
             samples, rate = chunk.samples, chunk.rate
             if left * rate <= samples.shape[1]:

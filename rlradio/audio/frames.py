@@ -1,6 +1,6 @@
 """Opens audio and decodes it frame by frame, for measuring and for playing."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from io import RawIOBase
 from pathlib import Path
 
@@ -18,7 +18,7 @@ WARM_UP_SECONDS = 0.5
 # Only formats that hold their own audio. FFmpeg would follow an HLS, DASH or concat list to
 # other files and hosts, whatever the file's name says.
 _FORMATS = "mp3,aac,loas,ogg,flac,wav,w64,aiff,caf,au,mov,matroska,mpegts,asf,flv,ape,wv,tta,"
-_FORMATS += "mpc,mpc8,ac3,eac3,dts,dsf"
+_FORMATS += "mpc,mpc8,ac3,eac3,dts,dsf,iff,tak,amr,rm,oma,mlp,truehd,voc"
 _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
 # FFmpeg would read five seconds ahead to learn what one frame tells.
 _OPTIONS |= {"analyzeduration": "100000"}
@@ -34,11 +34,6 @@ def open_audio(path: Path, growing: RawIOBase | None = None) -> InputContainer:
         raise RadioError(f"{path} cannot be read: permission denied.") from error
     except (av.FFmpegError, OSError) as error:
         raise RadioError(f"{path.name} is not audio in a known format.") from error
-
-
-def decode(container: InputContainer) -> Generator[av.AudioFrame, None, None]:
-    for packet in _packets(container):
-        yield from _decoded(packet)
 
 
 def decode_from(

@@ -23,9 +23,9 @@ class Analysis:
     side_share: float
 
 
-def measure(path: Path, *, max_seconds: float | None = None) -> Measurement:
-    """Measure a local file, or only its start. Raises RadioError if it holds no audio."""
-    analysis = analyse(path, max_seconds)
+def measure(path: Path, *, max_seconds: float | None = None, start: float = 0.0) -> Measurement:
+    """Measure a local file, or a stretch of it. Raises RadioError if it holds no audio."""
+    analysis = analyse(path, max_seconds, start)
     return Measurement(
         seconds=analysis.levels.seconds,
         loudness=analysis.levels.loudness,
@@ -37,11 +37,11 @@ def measure(path: Path, *, max_seconds: float | None = None) -> Measurement:
     )
 
 
-def analyse(path: Path, max_seconds: float | None = None) -> Analysis:
+def analyse(path: Path, max_seconds: float | None = None, start: float = 0.0) -> Analysis:
     levels = Levels()
     kept: list[tuple[Floats, float]] = []
     stride = 1
-    for index, chunk in enumerate(read_chunks(path, max_seconds)):
+    for index, chunk in enumerate(read_chunks(path, max_seconds, start)):
         levels.add(chunk)
         # The length is not known until the end, so thin the excerpts whenever they fill up.
         if index % stride == 0:

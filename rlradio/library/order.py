@@ -3,9 +3,11 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
+from typing import NamedTuple
 
-from rlradio.library.scan import FolderReader, with_readers
+from rlradio.library.scan import FolderReader
 from rlradio.library.songs import Song
 from rlradio.model import fold
 from rlradio.sources.folders import Listing, natural_order, walk
@@ -15,6 +17,15 @@ MAX_SORTED_FILES = 200
 _LEAST_OF_AN_ALBUM = 3
 
 
+class Step(NamedTuple):
+    place: Path
+    """A folder's places are its files in the order of their names, whichever songs play there."""
+    songs: list[Song]
+    """Of one file. None if it cannot be played."""
+    album: tuple[Song, ...]
+    """These songs, and those around them that share their album."""
+
+
 def by_disc_and_track(songs: list[Song]) -> list[Song]:
     """The songs of one album. They go by name unless their numbers settle the order."""
     named = sorted(songs, key=lambda song: ([*map(natural_order, song.path.parts)], song.start))
@@ -22,27 +33,46 @@ def by_disc_and_track(songs: list[Song]) -> list[Song]:
     return [numbers[key] for key in sorted(numbers)] if len(numbers) == len(named) else named
 
 
-def in_order(root: Path, after: Path | None = None) -> Iterator[tuple[Path, list[Song]]]:
-    """The songs of each file in turn, with the place to give as `after` to go on behind them.
-
-    Places are the folder's files in the order of their names, whichever songs play there.
-    """
+def in_order(root: Path, after: Path | None = None) -> Iterator[Step]:
+    """Each file of a folder or playlist in turn, beginning behind the place `after`."""
     if os.path.isfile(root):  # noqa: PTH113 (never raises)
-        from rlradio.sources.playlists import playlist_files
+        return _playlist_steps(root, after)
+    return _folder_steps(walk(root, after))
 
-        files = playlist_files(root)
-        for file, reader in with_readers(files[files.index(after) + 1 if after in files else 0 :]):
-            yield Path(file), reader.songs(Path(file)) if reader.stamp(file) else []
-        return
+
+def _playlist_steps(playlist: Path, after: Path | None) -> Iterator[Step]:
+    from rlradio.sources.playlists import playlist_files
+
+    files = playlist_files(playlist)
+    begun = after not in files
+    for folder, run in groupby(files, lambda file: file.parent):
+        neighbours = list(run)
+        first = 0 if begun else neighbours.index(after) + 1 if after in neighbours else None
+        if first is None:
+            continue
+        begun, reader = True, FolderReader(Listing(folder))
+        read = neighbours if len(neighbours) <= MAX_SORTED_FILES else []
+        songs = {file: reader.songs(file) for file in read}
+        for file in neighbours[first:]:
+            yield _step(file, songs[file] if read else reader.songs(file), songs)
+
+
+def _folder_steps(places: Iterator[Path]) -> Iterator[Step]:
     open_folders: dict[Path, tuple[FolderReader, dict[Path, list[Song]]]] = {}
-    for place in walk(root, after):
+    for place in places:
         if place.parent not in open_folders:
             open_folders = {f: kept for f, kept in open_folders.items() if f in place.parents}
             listing = Listing(place.parent)
             reader = FolderReader(listing)
             open_folders[place.parent] = reader, _arranged(listing, reader)
         reader, arranged = open_folders[place.parent]
-        yield place, arranged[place] if place in arranged else reader.songs(place)
+        yield _step(place, arranged[place] if place in arranged else reader.songs(place), arranged)
+
+
+def _step(place: Path, songs: list[Song], beside: dict[Path, list[Song]]) -> Step:
+    name = songs[0].album if songs else ""
+    album = [song for file in beside.values() for song in file if name and song.album == name]
+    return Step(place, songs, tuple(album or songs))
 
 
 def _arranged(listing: Listing, reader: FolderReader) -> dict[Path, list[Song]]:

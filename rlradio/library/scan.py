@@ -62,7 +62,7 @@ class FolderReader:
     def songs(self, file: Path) -> list[Song]:
         """None at all if it cannot be played."""
         try:
-            return read_songs(file, self._sheets)
+            return read_songs(file, self._sheets) if _stamp(file) else []
         except RadioError:
             return []
 
@@ -75,12 +75,12 @@ def find_files(root: Path) -> Iterator[Found]:
     if os.path.isfile(root):  # noqa: PTH113 (never raises)
         from rlradio.sources.playlists import playlist_files
 
-        return with_readers(playlist_files(root))
+        return _with_readers(playlist_files(root))
     check_folder(root)
     return _below(Listing(root))
 
 
-def with_readers(files: Iterable[Path]) -> Iterator[Found]:
+def _with_readers(files: Iterable[Path]) -> Iterator[Found]:
     readers: dict[Path, FolderReader] = {}
     for file in files:
         if file.parent not in readers:
@@ -105,12 +105,12 @@ def sample_songs(root: Path, count: int) -> list[Song]:
         from rlradio.sources.playlists import playlist_files
 
         files = playlist_files(root)
-        found = list(with_readers(random.sample(files, min(count, len(files)))))
+        found = list(_with_readers(random.sample(files, min(count, len(files)))))
     else:
         check_folder(root)
         top = Listing(root)
         found = [each for _ in range(count) for each in islice(_below(top), 1)]
-    readers = {Path(file): reader for file, reader in found if reader.stamp(file)}
+    readers = {Path(file): reader for file, reader in found}
     return [song for file, reader in readers.items() for song in reader.songs(file)]
 
 

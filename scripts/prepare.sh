@@ -1,4 +1,4 @@
-# Shared by `run` and `test`. Installs only what is missing, and says so first.
+# Shared by the other scripts. Installs only what is missing, and says so first.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PATH="$PATH:$root/.tools/bin"
@@ -9,23 +9,34 @@ PLAYER_PACKAGES=(
     libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libgssapi-krb5-2 libxkbcommon-x11-0
     libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libwayland-cursor0 libwayland-egl1
 )
+TEST_PACKAGES=(
+    icecast2 pulseaudio-utils xvfb xdotool ffmpeg dbus-daemon playerctl openssl espeak-ng
+)
 
-need_packages() {
-    # On other systems the README says what to install, and RLradio says if libVLC is missing.
+fail() {
+    echo "$1" >&2
+    exit 1
+}
+
+# Prints those of the packages that are not installed. On systems without dpkg it prints none: the
+# README says what to install there, and RLradio says if libVLC is missing.
+missing_packages() {
     command -v dpkg-query >/dev/null || return 0
-    local present missing=() as_root=()
+    local present package
     present=$(dpkg-query -W -f '${db:Status-Abbrev} ${Package} ${Provides}\n' |
         grep '^.i' | tr -s ' ,' '\n')
     for package in "$@"; do
-        grep -qxF "$package" <<<"$present" || missing+=("$package")
+        grep -qxF "$package" <<<"$present" || echo "$package"
     done
+}
+
+need_packages() {
+    local missing=($(missing_packages "$@")) as_root=()
     ((${#missing[@]})) || return 0
     echo "Installing with apt: ${missing[*]}" >&2
     if ((EUID != 0)); then
-        if ! command -v sudo >/dev/null; then
-            echo "There is no sudo here. As root, run: apt-get install ${missing[*]}" >&2
-            exit 1
-        fi
+        command -v sudo >/dev/null ||
+            fail "There is no sudo here. As root, run: apt-get install ${missing[*]}"
         as_root=(sudo)
     fi
     "${as_root[@]}" apt-get update -qq >&2
@@ -33,18 +44,49 @@ need_packages() {
         apt-get install -y -qq --no-install-recommends --no-remove "${missing[@]}" >&2
 }
 
+# The tests start a sound server of their own. Unless RLRADIO_TEST_SOUND names one, it is of the
+# kind that this computer has, since installing the other could take over the desktop's sound.
+need_test_packages() {
+    local usual=pulseaudio server
+    if ! command -v pulseaudio >/dev/null && command -v pipewire-pulse >/dev/null; then
+        usual=pipewire
+    fi
+    export RLRADIO_TEST_SOUND=${RLRADIO_TEST_SOUND:-$usual}
+    case $RLRADIO_TEST_SOUND in
+    pulseaudio) server=(pulseaudio) ;;
+    pipewire) server=(pipewire pipewire-pulse wireplumber) ;;
+    *) fail "RLRADIO_TEST_SOUND must be pulseaudio or pipewire." ;;
+    esac
+    need_packages "${PLAYER_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${server[@]}"
+}
+
+need_uv() {
+    command -v uv >/dev/null && return
+    python3 -c 'import ensurepip' 2>/dev/null || need_packages python3 python3-venv
+    echo "Installing uv into $root/.tools" >&2
+    python3 -m venv "$root/.tools"
+    "$root/.tools/bin/pip" install --quiet uv >&2
+}
+
 # Takes the options of `uv sync`.
 need_environment() {
-    if ! command -v uv >/dev/null; then
-        python3 -c 'import ensurepip' 2>/dev/null || need_packages python3 python3-venv
-        echo "Installing uv into $root/.tools" >&2
-        python3 -m venv "$root/.tools"
-        "$root/.tools/bin/pip" install --quiet uv >&2
-    fi
+    need_uv
     local sync=(uv sync --project "$root" --frozen --inexact "$@")
     if ! "${sync[@]}" --check --quiet 2>/dev/null; then
         echo "Installing Python libraries into $root/.venv" >&2
         "${sync[@]}" --quiet
     fi
     "$root/.venv/bin/python" -m compileall -q "$root/rlradio"
+}
+
+# Takes a folder, which it makes anew, then arguments for `micromamba create`.
+conda_install() {
+    rm -rf "$1"
+    micromamba create --yes --channel conda-forge --prefix "$@" >/dev/null
+}
+
+# Takes an environment's folder, then arguments for pytest.
+run_tests() {
+    cd "$root"
+    exec "$1/bin/python" -m pytest --numprocesses 2 --dist worksteal "${@:2}"
 }

@@ -6,6 +6,8 @@ import math
 import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -30,13 +32,56 @@ _PLAIN = re.compile(r"[-+]?\d*[,.]\d+(?:[eE][-+]?\d+)?|[-+]?\d+")
 _DECIMAL = re.compile(r"([,.])(?:\d{1,2}$|\d{4}|(?<=^0.)|(?<=\d{4}.))")
 
 
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """How one file spells its table."""
+
+    separator: str
+    names: list[str]
+    """Each heading's `column_name`."""
+    first_line: int
+    """The number of the line under the header."""
+    thousands: str
+    numeric: list[int]
+    """The columns of numbers, in which `thousands` may group the digits."""
+
+    def fitted(self, cells: list[str], number: int) -> list[str]:
+        """The cells of line `number`, one for each heading. Those of a comment are all empty."""
+        width = len(self.names)
+        if len(cells) == 1 < width and cells[0].startswith("#"):
+            return [""] * width
+        if any(cells[width:]):
+            raise RadioError(
+                f"Line {number} has {len(cells)} cells under {width} headings. "
+                f"Put quotes round any value that holds {self.separator!r}."
+            )
+        return cells[:width] + [""] * (width - len(cells))
+
+    def ungrouped(self, number: str) -> str:
+        if self.thousands in number and _GROUPED.fullmatch(number):
+            return number.replace(self.thousands, "")
+        return number
+
+
 def read_table(path: Path, required: Collection[str]) -> Iterator[tuple[int, dict[str, str]]]:
     """Each row with its line number, keyed by `column_name`. The file may be gzipped."""
+    with open_table(path, required) as (layout, begun, text):
+        yield from _records(chain(begun, bounded_lines(text)), layout)
+
+
+@contextmanager
+def open_table(
+    path: Path, required: Collection[str]
+) -> Iterator[tuple[Layout, list[str], IO[str]]]:
+    """The layout, the lines under the header that were read to find it, and the rest of the text.
+    An error raised meanwhile is given the file's name."""
     try:
         with path.open("rb") as file:
             zipped = file.peek(2).startswith(b"\x1f\x8b")
             with open_text(gzip.GzipFile(fileobj=file) if zipped else file) as text:
-                yield from _records(_lines(text), frozenset(required))
+                head = list(islice(bounded_lines(text), HEAD_LINES))
+                layout = _layout(head, frozenset(required))
+                yield layout, head[layout.first_line - 1 :], text
     except RadioError as error:
         raise RadioError(f"{path.name}: {error}") from None
     except (OSError, EOFError, zlib.error, UnicodeError) as error:
@@ -72,17 +117,14 @@ def column_name(heading: str) -> str:
     return "_".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", heading))).lower()
 
 
-def _lines(text: IO[str]) -> Iterator[str]:
+def bounded_lines(text: IO[str]) -> Iterator[str]:
     while line := text.readline(MAX_LINE):
         if len(line) == MAX_LINE:
             raise RadioError(f"A line is over the limit of {MAX_LINE:,} characters.")
         yield line
 
 
-def _records(
-    lines: Iterator[str], required: frozenset[str]
-) -> Iterator[tuple[int, dict[str, str]]]:
-    head = list(islice(lines, HEAD_LINES))
+def _layout(head: list[str], required: frozenset[str]) -> Layout:
     index, separator = _find_header(head, required)
     header = split_line(head[index], separator)
     names = [column_name(heading) for heading in header]
@@ -91,24 +133,22 @@ def _records(
     if len(set(filter(None, names))) < len(named := list(filter(None, names))):
         twice = next(name for name in named if named.count(name) > 1)
         raise RadioError(f"Two columns are called {twice}. Rename or remove one.")
-    width, last = len(names), names.index(named[-1]) if named else 0
-    hint = header[last][:3].lower()  # Spares nearly every row the full comparison below.
-    thousands, numeric = _number_columns(head[index + 1 :], separator, width)
-    for number, cells in split_rows(chain(head[index + 1 :], lines), separator, index + 2):
-        if len(cells) != width:
-            if len(cells) == 1 and cells[0].startswith("#"):
-                continue
-            if any(cells[width:]):
-                raise RadioError(
-                    f"Line {number} has {len(cells)} cells under {width} headings. "
-                    f"Put quotes round any value that holds {separator!r}."
-                )
-            cells += [""] * (width - len(cells))
-        if cells[last][:3].lower() == hint and list(map(column_name, cells[:width])) == names:
+    numbers = _number_columns(head[index + 1 :], separator, len(names))
+    return Layout(separator, names, index + 2, *numbers)
+
+
+def _records(lines: Iterator[str], layout: Layout) -> Iterator[tuple[int, dict[str, str]]]:
+    names = layout.names
+    last = max((column for column, name in enumerate(names) if name), default=0)
+    hint = names[last][:1]  # Spares nearly every row the full comparison below.
+    for number, cells in split_rows(lines, layout.separator, layout.first_line):
+        if len(cells) != len(names) and not any(cells := layout.fitted(cells, number)):
+            continue
+        is_alike = cells[last][:1].lower() == hint and column_name(cells[last]) == names[last]
+        if is_alike and list(map(column_name, cells)) == names:
             continue  # Files joined end to end repeat their header.
-        for column in numeric:
-            if thousands in cells[column] and _GROUPED.fullmatch(cells[column]):
-                cells[column] = cells[column].replace(thousands, "")
+        for column in layout.numeric:
+            cells[column] = layout.ungrouped(cells[column])
         row = dict(zip(names, cells, strict=False))
         row.pop("", None)
         yield number, row

@@ -56,6 +56,7 @@ class Participation:
         if stage.step is not Step.LISTENING:
             return None
         arm = self.protocol.arms[self.record.arms.index(self.record.order[stage.phase - 1])]
+        switches: dict[str, Any] = self.protocol.switches
         return Rules(
             agent=arm.agent,
             policy=self._policies.get(arm.label),
@@ -63,7 +64,7 @@ class Participation:
             explore_all=arm.explore_all,
             phase=str(stage.phase),
             blind=True,
-            **self.protocol.switches,
+            **switches,
         )
 
     def answer_survey(self, answers: Sequence[int | None], now: datetime | None = None) -> None:

@@ -84,5 +84,8 @@ def _check_sizes(path: Path, sizes: list[int]) -> None:
 
 
 def _text(file: IO[bytes]) -> str:
+    # Windows sets aside all the memory that a read asks for, so ask for no more than there is.
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
     with open_text(file) as text:
-        return text.read(MAX_FILE_BYTES)
+        return text.read(size)

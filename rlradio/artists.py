@@ -30,6 +30,7 @@ _IN_TITLE = re.compile(
     r"(?<=\S)(?:\s+[-–—]|,)?\s+(?:(?i:featuring\s|feat\.)|ft\.|(?<!\d\s)(?:Ft|FT)\.(?! Worth)"
     r"|(?:feat|ft)(?=\s+[^\sa-z]))\s*([^()\[\]]+?)(?=\s+[-–—]\s|\s*[(\[]|$)"
 )
+_MAY_SPLIT = re.compile(r"[;/(\[]|f(?:eat|t|\.)")
 _VALUES = re.compile(r"\s*;\s*|\s+/\s+")
 _LIST = re.compile(r"(?i)(?:,\s+(?:&\s+|and\s+)?|\s+(?:&|and)\s+)(?!(?:the|his|her|sons|[js]r)\b)")
 _BAND_NAMES = (
@@ -70,6 +71,9 @@ def song_key(credit: str, title: str) -> str:
 @lru_cache(maxsize=4096)
 def _parse(credit: str, title: str) -> _Credit:
     whole, bare_title = " ".join(credit[:_MAX_CHARACTERS].split()), title[:_MAX_CHARACTERS]
+    # Most tracks have one artist, and replaying a long log comes here for each of them.
+    if credit and whole == credit and not _MAY_SPLIT.search(f"{whole} {bare_title}".casefold()):
+        return _Credit((whole,), frozenset({fold(whole)} - {""}), track_key(credit, title))
     main, *guests = _IN_CREDIT.split(_BRACKETED.sub(r" feat. \1", whole).strip())
     if main.isdecimal() and whole.startswith(f"{main} Ft"):  # Feet, as in "10 Ft. Ganja Plant".
         main, guests = whole, []

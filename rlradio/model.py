@@ -2,6 +2,7 @@
 
 import math
 import re
+import string
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -160,13 +161,20 @@ class Mark:
         return track_key(self.artist, self.title)
 
 
+_PUNCTUATION: dict[int, str | None] = {
+    **dict.fromkeys([*map(ord, string.punctuation), *range(0x2010, 0x2028)], " "),
+    **dict.fromkeys(map(ord, "'’`")),
+}
+
+
 def fold(text: str) -> str:
     """Text reduced to its words, so that two spellings of one name compare equal."""
     if not text.isascii():
         # Only Latin accents go: in many other scripts the marks tell words apart.
         text = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
-    words = re.sub(r"[\s!-/:-@\[-`{-~\u2010-\u2027]+", " ", re.sub("['’`]", "", text))
-    return words.strip().casefold() or text.strip()
+    if not text.replace(" ", "").isalnum():
+        return " ".join(text.translate(_PUNCTUATION).split()).casefold() or text.strip()
+    return " ".join(text.split()).casefold()
 
 
 def track_key(artist: str, title: str) -> str:

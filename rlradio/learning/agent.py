@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from rlradio.model import shares
 
@@ -36,11 +36,22 @@ class Choice:
 
 @dataclass(frozen=True, slots=True)
 class Appeal:
-    """How much of a channel's track the listener is expected to hear, with a 90% interval."""
+    """How much the listener hears of a channel's or station's tracks, with a 90% interval."""
 
     mean: float
     low: float
     high: float
+
+
+class ArtistAppeal(NamedTuple):
+    """How an artist has done, here and in imported history."""
+
+    name: str
+    plays: int
+    heard: float
+    """The mean fraction heard."""
+    lift: float
+    """`heard` less the listener's mean, shrunk toward 0 where the plays are few. From -1 to 1."""
 
 
 class Agent(ABC):
@@ -105,6 +116,15 @@ class Agent(ABC):
 
     def appeal(self) -> dict[str, Appeal]:
         """The lasting appeal of each channel, if this agent keeps one."""
+        return {}
+
+    def station_appeal(self) -> dict[str, Appeal]:
+        """The same for each `Candidate.station` that has had a verdict."""
+        return {}
+
+    def artist_appeal(self) -> dict[str, ArtistAppeal]:
+        """The artists that this agent remembers, by `fold` of each name that `artists_of` gives.
+        Likes are not counted."""
         return {}
 
     def snapshot(self) -> dict[str, Any] | None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import TypeVar
 
 from rlradio.errors import RadioError
-from rlradio.learning.agent import Agent, Appeal, Candidate, Choice
+from rlradio.learning.agent import Agent, Appeal, ArtistAppeal, Candidate, Choice
 from rlradio.learning.lessons import Lessons
 from rlradio.model import Play
 
@@ -82,6 +82,18 @@ class AgentHost:
 
     def appeal(self) -> dict[str, Appeal]:
         return self._guarded("give its estimates", lambda: _checked(self._agent.appeal()))
+
+    def station_appeal(self) -> dict[str, Appeal]:
+        return self._guarded("give its estimates", lambda: _checked(self._agent.station_appeal()))
+
+    def artist_appeal(self) -> dict[str, ArtistAppeal]:
+        def ask() -> dict[str, ArtistAppeal]:
+            artists = dict(self._agent.artist_appeal())
+            if not math.isfinite(sum(each.heard + each.lift for each in artists.values())):
+                raise ValueError("one is not a number")
+            return artists
+
+        return self._guarded("give its estimates", ask)
 
     def snapshot(self) -> str | None:
         """All that was learned, as JSON; None if this agent is rebuilt from the log each time."""

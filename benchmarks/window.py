@@ -153,13 +153,13 @@ def open_tab(desk, name):
 
 def press_next(desk):
     before = desk.playing().play_id
-    return timed(desk.window.player.next.click, lambda: desk.status.playing.play_id != before)
+    return timed(desk.window.listen.player.next.click, lambda: desk.status.playing.play_id != before)
 
 
 def time_log():
     results = {"Open History": [], "Open Taste": [], "Next, until its title shows": []}
     with opened() as desk:
-        desk.tab("Settings")  # The window reopens on it, so the other tabs are still unbuilt.
+        desk.page("Settings")  # The window reopens on it, so the other tabs are still unbuilt.
     for _ in range(REPEATS):
         with opened() as desk:
             settle()
@@ -167,11 +167,11 @@ def time_log():
             settle()
             results["Open History"].append(open_tab(desk, "History"))
             results["Open Taste"].append(open_tab(desk, "Taste"))
-            desk.tab("Settings")
+            desk.page("Settings")
     for what, each in results.items():
         show(what, each)
     with opened() as desk:
-        page = desk.tab("History")
+        page = desk.page("History")
         table, search = page.table, page.search_field
         settle()
         if len(table.content.rows) >= 100:
@@ -185,12 +185,12 @@ def time_stations(folder):
     lines = (f"#EXTINF:-1,Rádio {n} FM\nhttp://127.0.0.1:1/{n}\n" for n in range(STATIONS))
     (folder / "list.m3u").write_text("".join(lines), "utf-8")
     with opened() as desk:
-        mixer = desk.window.mixer
+        mixer = desk.window.listen.mixer
         settle()
         dropping = partial(desk.drop, folder / "list.m3u")
         show("Import the list", [timed(dropping, lambda: len(mixer.rows.entries) > STATIONS)])
     with opened() as desk:
-        mixer = desk.window.mixer
+        mixer = desk.window.listen.mixer
         show("List them at launch", [timed(lambda: None, lambda: mixer.rows.entries[STATIONS:])])
         settle()
         typing = [partial(mixer.finder.setText, "radio 4999"[:n]) for n in (*range(1, 11), 0)]

@@ -9,8 +9,8 @@ from PySide6.QtGui import QIcon
 from rlradio.app.program import Program
 from rlradio.gui import metered
 from rlradio.gui.screen import open_application
+from rlradio.gui.shell.window import MainWindow
 from rlradio.gui.theme import ARTWORK
-from rlradio.gui.window import MainWindow
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def run(program: Program) -> None:
     application.setQuitOnLastWindowClosed(False)
     window.closed.connect(program.quit)
     window.show()
-    window.link.post(window.desktop.tray.show)
+    window.client.post(window.tray.icon.show)
     connect_when_told(program, window)
     metered.run_until_ended(program, application)
     window.end()
@@ -40,7 +40,7 @@ def connect_when_told(program: Program, window: MainWindow) -> None:
     """On a first run, no station is contacted until the notice about downloads is on screen."""
 
     def connect() -> None:
-        window.link.post(lambda: metered.report_metering(program))
+        window.client.post(lambda: metered.report_metering(program))
 
     if program.status.settings.welcomed or program.workspace.is_demo:
         connect()

@@ -8,6 +8,8 @@ from PySide6.QtGui import QColor, QFont, QGuiApplication, QPalette
 from PySide6.QtWidgets import QApplication
 
 ARTWORK = Path(__file__).parent
+TINT = 0.2
+"""The most of a channel's colour that is mixed into a ground with words on it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +38,11 @@ LIGHT = Colours(
     well="#ececf1",
     line="#dcdde4",
     text="#1b1c22",
-    muted="#636673",
-    accent="#4655d4",
+    muted="#575a67",
+    accent="#4150cc",
     on_accent="#ffffff",
     chosen="#e5e8fc",
-    trouble="#b23a16",
+    trouble="#a33210",
     trouble_ground="#fcebe2",
     channels=(
         *("#2b6bdb", "#b55e00", "#cf3480", "#6353d2", "#087f83", "#37822f"),
@@ -53,7 +55,7 @@ DARK = Colours(
     well="#2b2d37",
     line="#373a46",
     text="#ececf1",
-    muted="#9fa2b0",
+    muted="#a9acba",
     accent="#97a3ff",
     on_accent="#14151a",
     chosen="#2d3150",
@@ -68,12 +70,13 @@ DARK = Colours(
 _SHEET = """
 QLabel[tone="muted"] {{ color: {c.muted}; }}
 QLabel[tone="trouble"] {{ color: {c.trouble}; }}
-QFrame#card {{ background: {c.card}; border-radius: 14px; }}
+QFrame#card {{ background: {c.card}; border-radius: 16px; }}
+QFrame#panel {{ border: 1px solid {c.line}; border-radius: 12px; }}
+QFrame#rule {{ background: {c.line}; min-height: 1px; max-height: 1px; }}
 QFrame#note {{ background: {c.chosen}; border-radius: 12px; }}
 QFrame#trouble {{ background: {c.trouble_ground}; border-radius: 12px; }}
 QFrame#toast {{ background: {c.chosen}; border: 1px solid {c.accent}; border-radius: 12px; }}
 QDialog {{ background: {c.card}; }}
-QSplitter::handle {{ background: transparent; image: none; }}
 QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit {{
     background: {c.well}; color: {c.text}; placeholder-text-color: {c.muted};
     border: 2px solid {c.well}; border-radius: 8px; padding: 4px 7px; }}
@@ -84,7 +87,7 @@ QComboBox::drop-down, QDateEdit::drop-down {{ border: none; width: 24px; }}
 QComboBox::down-arrow, QDateEdit::down-arrow {{ image: url("{chevron}"); width: 14px; }}
 QAbstractItemView {{ background: {c.card}; color: {c.text}; border: none; outline: none;
     selection-background-color: {c.chosen}; selection-color: {c.text}; }}
-QHeaderView::section {{ background: {c.card}; color: {c.muted}; padding: 3px 8px;
+QHeaderView::section {{ background: {c.card}; color: {c.muted}; padding: 5px 8px;
     border: none; border-bottom: 1px solid {c.line}; }}
 QScrollArea, QScrollArea > QWidget > QWidget#page {{ background: {c.card}; border: none; }}
 QScrollBar {{ background: {c.card}; width: 10px; height: 10px; }}
@@ -98,12 +101,6 @@ QRadioButton:focus {{ background: {c.chosen}; }}
 QRadioButton::indicator {{ width: 12px; height: 12px; border: 2px solid {c.muted};
     border-radius: 8px; }}
 QRadioButton::indicator:checked {{ background: {c.accent}; border-color: {c.accent}; }}
-QTabBar {{ outline: none; }}
-QTabBar::tab {{ color: {c.muted}; font-weight: 600; padding: 7px 10px; margin-right: 4px;
-    border: none; border-bottom: 2px solid transparent; }}
-QTabBar::tab:hover {{ color: {c.text}; }}
-QTabBar::tab:selected {{ color: {c.text}; border-bottom-color: {c.accent}; }}
-QTabBar::tab:selected:focus {{ background: {c.chosen}; }}
 QMenu {{ background: {c.card}; color: {c.text}; border: 1px solid {c.line}; padding: 5px; }}
 QMenu::item {{ padding: 6px 22px 6px 12px; border-radius: 6px; }}
 QMenu::item:selected {{ background: {c.chosen}; }}

@@ -3,13 +3,7 @@
 import html
 import re
 
-MAX_SHOWN = 400
-# Controls, and the marks that would reverse the text around them.
-_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+")
-
-
-def one_line(text: str) -> str:
-    return _UNPRINTABLE.sub(" ", text[:MAX_SHOWN])
+from rlradio.words import one_line
 
 
 def shortened(text: str, length: int = 48) -> str:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QDate, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from rlradio.gui.tabs.history import PAGE
-from rlradio.gui.tabs.portrait import WEEKS, portray
+from rlradio.gui.pages.history import PAGE
+from rlradio.gui.pages.taste.figures import WEEKS, taste_figures
 from rlradio.store.history import Total
 from tests.support.window import furnish, until
 
@@ -22,7 +22,7 @@ def past(count, days_ago=1, **fields):
 def test_history_reads_on_as_it_scrolls_and_searches_the_whole_log(folders, open_desk):
     furnish(folders, [*past(1, artist="Édith Piaf"), *past(2 * PAGE + 9)])
     desk = open_desk()
-    table = desk.tab("History").table
+    table = desk.page("History").table
     until(lambda: len(table.content.rows) == PAGE)
     until(lambda: table.scrollToBottom() or len(table.content.rows) == 2 * PAGE + 10)
     table.selectRow(150)
@@ -38,7 +38,7 @@ def test_history_reads_on_as_it_scrolls_and_searches_the_whole_log(folders, open
 
 
 def test_a_past_track_is_liked_copied_replayed_banned_and_allowed_again(desk):
-    first, page = desk.hear(20), desk.tab("History")
+    first, page = desk.hear(20), desk.page("History")
     desk.click("Next")
     second = desk.playing(other_than=first)
     until(lambda: page.table.content.rows)
@@ -49,13 +49,13 @@ def test_a_past_track_is_liked_copied_replayed_banned_and_allowed_again(desk):
     desk.choose("Never this track")
     until(lambda: desk.status.marks)
     desk.click("More about the history")
-    desk.choose("Likes and bans…")
-    desk.click("Take it back")
+    desk.choose("Bans…")
+    desk.click("Allow it again")
     until(lambda: not desk.status.marks)
     desk.submit("Close")
     desk.click("Replay")
     assert desk.playing(other_than=second).title == first.title
-    desk.click("Like")
+    desk.click("Like", within=page)
     desk.click("Unlike")
     until(lambda: not desk.status.marks)
 
@@ -80,9 +80,9 @@ def test_the_log_is_exported_by_listener_and_dates(folders, open_desk, tmp_path)
 def test_another_players_history_is_imported_once(desk, tmp_path):
     record = {"endTime": "2025-01-02 10:00", "artistName": "Vela", "trackName": "Dusk"}
     (tmp_path / "history.json").write_text(json.dumps([record | {"msPlayed": 200_000}]))
-    desk.tab("Taste")
+    desk.page("Taste")
     for said in ("Learned from 1 play.", "Known already: 1."):
-        desk.click("Learn from Spotify or ListenBrainz…")
+        desk.click("Learn from another player…")
         desk.pick(tmp_path / "history.json")
         desk.sees(said)
 
@@ -91,11 +91,12 @@ def test_taste_shows_what_was_learned_matches_the_sliders_and_forgets(folders, o
     skipped = past(10, fraction=0.05, channel_id="jazz", state=(("blues", 2),))
     furnish(folders, [*past(30), *skipped])
     desk = open_desk()
-    page = desk.tab("Taste")
-    until(lambda: "Blues: slider 33%, played 75%." in page.mix.accessibleDescription())
-    assert "After Blues: Jazz 100%." in page.follows.accessibleDescription()
-    assert "76% heard of 40 tracks" in page.weeks.accessibleDescription()
-    blues, jazz, _ = (row.appeal for row in page.appeal.rows)
+    page = desk.page("Taste")
+    until(lambda: "Blues: slider 33%, played 75%." in page.channels.accessibleDescription())
+    assert "Most often next: 100% Jazz." in page.channels.accessibleDescription()
+    assert "76% heard of 40 songs" in page.weeks.accessibleDescription()
+    assert page.summary.text().startswith("You stay longest with Blues")
+    blues, jazz, _ = (row.appeal for row in page.channels.rows)
     assert jazz.low < jazz.mean < blues.mean < blues.high
     desk.click("Move the sliders to match")
     matched = {"blues": 0.75, "jazz": 0.25, "rock": 0.01}
@@ -103,7 +104,7 @@ def test_taste_shows_what_was_learned_matches_the_sliders_and_forgets(folders, o
     desk.click("Forget…")
     desk.choose("Jazz")
     desk.submit("Forget")
-    until(lambda: "played 100%" in page.mix.accessibleDescription())
+    until(lambda: "played 100%" in page.channels.accessibleDescription())
     desk.click("Forget…")
     desk.choose("Everything…")
     desk.submit("Forget")
@@ -115,8 +116,8 @@ def test_the_portrait_keeps_empty_weeks_and_leaves_old_plays_out_of_the_mix():
     monday = date(2026, 3, 9)
     old = monday - timedelta(weeks=8)
     totals = [Total(monday, "a", "b", 12, 6), Total(old, "b", "b", 4, 1)]
-    portrait = portray(totals, monday + timedelta(days=3))
-    assert portrait.played == {"a": 1}
-    assert portrait.follows == {"b": {"a": 0.75, "b": 0.25}}
-    assert len(portrait.weeks) == WEEKS
-    assert {w.monday: w.heard for w in portrait.weeks if w.plays} == {old: 0.25, monday: 0.5}
+    figures = taste_figures(totals, monday + timedelta(days=3))
+    assert figures.played == {"a": 1}
+    assert figures.follows == {"b": {"a": 0.75, "b": 0.25}}
+    assert len(figures.weeks) == WEEKS
+    assert {w.monday: w.heard for w in figures.weeks if w.plays} == {old: 0.25, monday: 0.5}

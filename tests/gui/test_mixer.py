@@ -3,8 +3,8 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QSlider
 
-from rlradio.gui.mixer_row import MixerRow
-from rlradio.gui.mixes import with_share
+from rlradio.gui.dialogs.mixes import with_share
+from rlradio.gui.mixer.row import MixerRow
 from rlradio.model import Channel, Station
 from rlradio.radio import commands as cmd
 from tests.support.window import LEFT_BUTTON, channel, furnish, until
@@ -49,7 +49,7 @@ def test_the_keyboard_moves_between_sliders_and_turns_one_off(desk):
     desk.press(Qt.Key.Key_Down)
     desk.press(Qt.Key.Key_Home)
     until(lambda: sliders(desk) == {"blues": 50, "rock": 50})
-    QTest.keyClick(desk.window.mixer.freedom, Qt.Key.Key_End)
+    QTest.keyClick(desk.window.listen.mixer.freedom, Qt.Key.Key_End)
     until(lambda: desk.status.settings.freedom == 100)
 
 
@@ -69,7 +69,7 @@ def test_a_slider_in_hand_keeps_its_channel_when_the_list_changes(desk):
     desk.program.store.channels.remove(["blues"])
     desk.send(cmd.Reload())
     until(lambda: sliders(desk) == {"jazz": 50, "rock": 50})
-    until(lambda: "blues" not in desk.window.catalogue.entries)
+    until(lambda: "blues" not in desk.window.index.entries)
     QTest.mouseMove(slider, QPoint(round(slider.place(80)), 10))
     QTest.mouseRelease(slider, LEFT_BUTTON)
     until(lambda: sliders(desk) == {"jazz": 80, "rock": 20} and names(desk) == ["Jazz", "Rock"])
@@ -162,9 +162,9 @@ def test_a_long_list_makes_few_rows_and_can_be_searched_and_walked(folders, open
     assert len(desk.window.findChildren(MixerRow)) < 20
 
 
-def test_listeners_are_added_switched_in_one_click_and_deleted(desk):
+def test_listeners_are_added_switched_and_deleted(desk):
     desk.send(cmd.SetMix({"blues": 3, "rock": 1}))
-    desk.click("Listeners")
+    desk.click("Me")
     desk.choose("Add a listener…")
     desk.fill("Name", "me")
     desk.click("Save")
@@ -172,12 +172,14 @@ def test_listeners_are_added_switched_in_one_click_and_deleted(desk):
     desk.fill("Name", "Second")
     desk.submit("Save")
     until(lambda: sliders(desk) == {"blues": 50, "rock": 50})
-    desk.click("Guest")
+    desk.click("Second")
+    desk.choose("Guest: nothing is recorded")
+    desk.page("History")
     desk.sees("A guest is listening")
-    desk.click("Me")
+    desk.click("Guest")
+    desk.choose("Me")
     until(lambda: sliders(desk) == {"blues": 75, "rock": 25} and not desk.status.guest)
-    desk.click("Listeners")
+    desk.click("Me")
     desk.choose("Delete", "Second…")
     desk.submit("Delete")
-    until(lambda: not desk.offers("Second"))
     assert [each.name for each in desk.program.store.listeners.all()] == ["Me"]

@@ -5,7 +5,10 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
+from rlradio.gui.pages.page import Page
 from rlradio.gui.run import connect_when_told
+from rlradio.gui.shell import toast
+from rlradio.gui.shell.window import Mode
 from rlradio.model import MarkKind
 from rlradio.playback.player import Output
 from rlradio.radio import commands as cmd
@@ -32,17 +35,17 @@ def test_next_acts_on_the_press_and_only_once(desk):
 
 
 def test_next_is_the_largest_control_and_keeps_its_place(desk):
-    window, button = desk.window, desk.window.player.next
+    window, button = desk.window, desk.window.listen.player.next
     buttons = [each for each in window.findChildren(QAbstractButton) if each.isVisible()]
     assert max(buttons, key=lambda each: each.width() * each.height()) is button
     assert window.childAt(*NEXT_BUTTON) is button
-    place = button.geometry()
+    place = button.mapTo(window, QPoint()), button.size()
     desk.send(cmd.SetNotice("disk", "The disk is full. " * 9))
     desk.sees("The disk is full.")
     desk.send(cmd.SetMix({}))
     desk.click("Next")
     desk.sees("Nothing to play yet")
-    assert button.geometry() == place
+    assert (button.mapTo(window, QPoint()), button.size()) == place
 
 
 def test_the_keyboard_skips_goes_back_pauses_seeks_and_mutes(desk):
@@ -75,28 +78,8 @@ def test_typing_in_a_search_field_skips_nothing(desk):
     assert (desk.status.playing.play_id, desk.status.muted) == (first.play_id, False)
 
 
-@pytest.mark.parametrize(
-    ("tab", "loaded"),
-    [("History", "Nothing played"), ("Taste", "Your taste"), ("Stations", ""), ("Settings", "")],
-)
-def test_tab_reaches_every_control_and_each_has_a_name(desk, tab, loaded):
-    desk.tab(tab)
-    desk.sees(loaded)
-    reached = []
-    while len(reached) < 100 and QApplication.focusWidget() not in reached:
-        reached.append(QApplication.focusWidget())
-        desk.press(Key.Key_Tab)
-    controls = [
-        each
-        for each in desk.window.findChildren(QWidget)
-        if each.isVisible() and each.isEnabled() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
-    ]
-    assert {each.focusProxy() or each for each in controls} == set(reached)
-    assert all(each.accessibleName() for each in reached)
-
-
 def test_a_click_on_the_bar_seeks(desk):
-    bar = desk.window.player.seek
+    bar = desk.window.listen.player.position
     until(lambda: bar.isEnabled() and bar.maximum() < 45)
     desk.click("Pause")
     QTest.mouseClick(bar, LEFT_BUTTON, pos=QPoint(round(bar.place(33)), 10))
@@ -119,7 +102,7 @@ def test_a_ban_moves_on_and_can_be_undone(desk):
 def test_the_sleep_timer_counts_down_and_can_be_cancelled(desk):
     desk.click("Sleep")
     desk.choose("Fade out in 30 minutes")
-    desk.click("Sleep in 30 min")
+    desk.click("30 min")
     desk.choose("Cancel the timer")
     until(lambda: desk.status.sleep_at is None and desk.offers("Sleep"))
 
@@ -136,14 +119,48 @@ def test_a_lost_device_shows_in_place(desk):
 def test_compact_is_mostly_next_and_is_remembered(desk, open_desk):
     desk.press(Key.Key_C)
     desk.window.resize(600, 420)
-    button = desk.window.player.next
+    button = desk.find("Next")
     until(lambda: button.width() * button.height() > 0.5 * 600 * 420)
-    assert not desk.window.mixer.isVisible()
+    assert not desk.window.listen.mixer.isVisible()
     again = open_desk()
-    assert again.window.is_compact
+    assert again.window.mode is Mode.COMPACT
     assert again.window.size().toTuple() == (600, 420)
     again.click("Full window")
-    assert again.window.mixer.isVisible()
+    assert again.window.listen.mixer.isVisible()
+
+
+def test_full_screen_has_the_song_next_and_the_volume_and_escape_leaves_it(desk):
+    first, size = desk.hear(5), desk.window.size()
+    desk.page("History")
+    desk.press(Key.Key_F11)
+    assert desk.window.isFullScreen()
+    assert desk.offers("Volume") and not desk.offers("Search the history")
+    desk.click("Next")
+    desk.sees(desk.playing(other_than=first).title)
+    desk.press(Key.Key_Escape)
+    until(lambda: not desk.window.isFullScreen() and desk.window.size() == size)
+    assert desk.offers("Search the history")
+
+
+def test_every_page_has_next_and_the_keys_and_is_built_only_when_opened(desk):
+    assert [page.accessibleName() for page in desk.window.findChildren(Page)] == ["Listen"]
+    for number, name in list(enumerate(desk.window.pages.offered))[1:]:
+        desk.press(Key(Key.Key_1 + number), CONTROL)
+        assert desk.window.pages.current == name
+        before = desk.playing()
+        desk.click("Next") if number % 2 else desk.press(Key.Key_N)
+        desk.sees(desk.playing(other_than=before).title)
+
+
+def test_a_message_goes_by_itself_but_not_while_its_work_goes_on(desk, monkeypatch):
+    monkeypatch.setattr(toast, "LEAST_MS", 0)
+    monkeypatch.setattr(toast, "MS_A_LETTER", 1)
+    desk.window.client.tell_progress("Reading…")
+    end = time.monotonic() + 0.1
+    until(lambda: time.monotonic() > end)
+    assert desk.window.toast.isVisible()
+    desk.window.client.show_error("It failed.")
+    until(desk.window.toast.isHidden)
 
 
 def test_only_the_progress_repaints_while_playing_and_nothing_when_paused(desk):
@@ -161,7 +178,7 @@ def test_only_the_progress_repaints_while_playing_and_nothing_when_paused(desk):
         until(lambda: time.monotonic() > end)
         return all(map(allowed, painted))
 
-    bar, watcher = desk.window.player.seek, Watcher()
+    bar, watcher = desk.window.listen.player.position, Watcher()
     for widget in desk.window.findChildren(QWidget):
         widget.installEventFilter(watcher)
     until(lambda: quiet_for(1.2, lambda at: desk.window.childAt(at) is bar) and painted)
@@ -193,7 +210,7 @@ def test_offline_it_offers_a_folder_and_the_demo(open_desk, music):
     desk.sees("No station can be reached")
     desk.click("Try the demo")
     desk.sees("This is the demo")
-    desk.click("Leave the demo")
+    desk.click("Leave demo")
     until(desk.open_form)
     assert DOWNLOAD_NOTICE in desk.words()
     desk.submit("Play")

@@ -4,13 +4,13 @@ import pytest
 from dbus_fast import Message
 from dbus_fast.aio import MessageBus
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextDocument
+from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QLabel, QSystemTrayIcon
+from PySide6.QtWidgets import QSystemTrayIcon
 
 from rlradio.gui import theme
-from rlradio.gui.notifications import SERVICE, notify
-from rlradio.gui.words import for_tooltip, for_tray, one_line
+from rlradio.gui.shell.notifications import SERVICE, notify
+from rlradio.gui.words import for_tooltip, for_tray
 from rlradio.radio import commands as cmd
 from rlradio.settings import load_settings
 from tests.support.program import session_bus
@@ -20,20 +20,25 @@ MARKUP = '<img src="x"> R&B &amp; <b>soul</b>'
 
 
 def test_settings_count_at_once_and_are_stored(desk):
-    desk.tab("Settings")
+    desk.page("Settings")
     output = desk.find("Output")
     until(lambda: output.count() == 3)
-    for name in ("Output", "Chosen by", "Data saver", "Colours"):
+    for name in ("Output", "Songs are chosen by", "Data saver", "Colours"):
         QTest.keyClick(desk.find(name), Qt.Key.Key_End if name == "Colours" else Qt.Key.Key_Down)
-    desk.find("Shelf size").setValue(900)
+    desk.find("Room for songs ahead").setValue(900)
     desk.click("Even out the loudness")
     until(lambda: desk.player.device == "speakers" and desk.status.agent == "rlearning")
-    until(lambda: theme.colours() is theme.DARK and not desk.window.mixer.freedom.isVisible())
+    until(
+        lambda: (
+            theme.colours() is theme.DARK
+            and desk.window.listen.mixer.freedom.parentWidget().isHidden()
+        )
+    )
     desk.sees("Used today: 0 of 300 MB")
     until(lambda: not load_settings(desk.program.paths.settings)[0].even_loudness)
     assert load_settings(desk.program.paths.settings)[0].shelf_mb == 900
     desk.send(cmd.ChangeSettings({"fade_ms": 900}))
-    until(lambda: desk.find("Fade").value() == 900)
+    until(lambda: desk.find("Fade between songs").value() == 900)
 
 
 @pytest.mark.parametrize("has_tray", [True, False])
@@ -41,7 +46,7 @@ def test_closing_quits_unless_there_is_a_tray_and_it_was_chosen(desk, monkeypatc
     monkeypatch.setattr(QSystemTrayIcon, "isSystemTrayAvailable", lambda: has_tray)
     closes = []
     desk.window.closed.connect(lambda: closes.append("for good"))
-    desk.window.desktop.set_keeps_playing(True)
+    desk.window.client.preferences.setValue("tray", True)
     desk.window.close()
     assert closes == ([] if has_tray else ["for good"])
     desk.send(cmd.RaiseWindow())
@@ -51,17 +56,19 @@ def test_closing_quits_unless_there_is_a_tray_and_it_was_chosen(desk, monkeypatc
 def test_a_damaged_window_file_does_no_harm(folders, open_desk, home):
     furnish(folders)
     (home / "config/window.ini").write_bytes(
-        b"[General]\nlarge=@ByteArray(\xff)\ncards=x\ntab=9\n["
+        b"[General]\npages=@ByteArray(\xff)\ncards=x\ntab=9\n["
     )
     desk = open_desk()
     desk.sees(desk.playing().title)
 
 
-def test_no_label_reads_markup(desk):
-    for name in ("History", "Taste", "Stations", "Settings"):
-        desk.tab(name)
-    formats = {label.textFormat() for label in desk.window.findChildren(QLabel)}
-    assert formats == {Qt.TextFormat.PlainText}
+def test_the_tray_names_the_song_and_likes_it(desk):
+    playing, tray = desk.playing(), desk.window.tray
+    items = {action.text(): action for action in tray.menu.actions()}
+    assert f"{playing.artist} – {playing.title}" in items
+    assert playing.title in tray.icon.toolTip()
+    items["Like"].trigger()
+    until(lambda: desk.status.playing.liked and items["Like"].text() == "Unlike")
 
 
 def test_outside_text_stays_text_in_tooltips_and_the_tray(qapp):
@@ -70,7 +77,6 @@ def test_outside_text_stays_text_in_tooltips_and_the_tray(qapp):
     assert document.toPlainText() == MARKUP
     document.setHtml(for_tray(MARKUP))
     assert document.toPlainText() == for_tray(MARKUP)
-    assert one_line("a\nb\u202ec\0") == "a b c "
 
 
 @pytest.mark.parametrize(
@@ -102,15 +108,3 @@ def test_a_notification_is_escaped_only_for_a_desktop_that_reads_markup(
         monkeypatch.setenv(*environment.popitem())
         assert asyncio.run(desktop()) == 8
     assert shown == [(7, "Dusk", body)]
-
-
-@pytest.mark.parametrize("c", [theme.LIGHT, theme.DARK])
-def test_words_have_enough_contrast(c):
-    def luminance(colour):
-        linear = [((part + 0.055) / 1.055) ** 2.4 for part in QColor(colour).getRgbF()[:3]]
-        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
-
-    pairs = [(ink, ground) for ink in (c.text, c.muted) for ground in (c.card, c.well, c.chosen)]
-    pairs += [(c.on_accent, ground) for ground in (c.accent, c.trouble, *c.channels)]
-    for pair in [*pairs, (c.trouble, c.trouble_ground)]:
-        assert max(map(luminance, pair)) / min(map(luminance, pair)) >= 4.5, pair

@@ -32,14 +32,16 @@ def sources(desk, name):
 def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     furnish(folders, directory_server=directory.url)
     desk = open_desk()
-    page = desk.tab("Stations")
+    page = desk.page("Discover")
     assert not directory.requests
     desk.fill("Station name", "delta")
     QTest.keyClick(desk.fill("Country", "us"), Qt.Key.Key_Return)
     desk.sees("1 station found")
     assert page.table.selected.station.name == "Delta FM"
     desk.click("Preview")
+    desk.page("Listen")
     desk.sees("Live · Delta FM")
+    desk.page("Discover")
     desk.click("Next")
     until(lambda: not desk.status.playing.by_hand)
     desk.click("Add to…")
@@ -47,6 +49,7 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     until(lambda: sources(desk, "Jazz") == ["Jazz FM", "Delta FM"])
     desk.click("Add as a channel")
     until(lambda: len(desk.status.sliders) == 4)
+    desk.page("Listen")
     desk.click("Options for Delta FM")
     desk.choose("Listen live, uncut")
     until(lambda: desk.status.playing.by_hand and desk.status.playing.channel.name == "Delta FM")
@@ -56,7 +59,7 @@ def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk
     furnish(folders, directory_server=directory.url)
     directory.failure = (503, b"")
     desk = open_desk()
-    desk.tab("Stations")
+    desk.page("Discover")
     desk.click("Folk")
     desk.sees("The directory cannot be reached")
     directory.failure = None
@@ -64,15 +67,11 @@ def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk
     desk.sees("No station matches")
 
 
-def test_a_dead_default_channel_is_offered_a_replacement(station, directory, folders, open_desk):
-    dead = channel("Old", station.serve("/gone", Reply(status=404)), tag="blues")
-    furnish([dead, folders[1]], directory_server=directory.url)
+def test_a_dead_channel_says_so_in_its_row(station, folders, open_desk):
+    furnish([channel("Old", station.serve("/gone", Reply(status=404))), folders[1]])
     desk = open_desk()
-    desk.sees("has nothing at this address")
-    desk.click("Find a replacement")
-    desk.click("Add to Old")
-    until(lambda: sources(desk, "Old") == ["Old FM", "Delta FM"])
-    until(lambda: not desk.offers("Find a replacement"))
+    desk.sees("Off the air")
+    assert "has nothing at this address" in desk.find("Old").accessibleDescription()
 
 
 def test_a_dropped_list_is_imported_with_its_refusals_and_exported_again(desk, tmp_path):
@@ -83,7 +82,7 @@ def test_a_dropped_list_is_imported_with_its_refusals_and_exported_again(desk, t
     desk.sees("Added 8 of 8 stations")
     desk.submit("Close")
     assert len(desk.status.sliders) == 3
-    desk.tab("Stations")
+    desk.page("Discover")
     desk.click("Export…")
     desk.pick(tmp_path / "out.xspf")
     desk.sees("Wrote 11 channels")

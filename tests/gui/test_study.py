@@ -2,7 +2,6 @@ import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QRadioButton, QSlider
 
 from rlradio.paths import Paths
@@ -40,7 +39,7 @@ def protocol(tmp_path):
 
 
 def test_a_participant_consents_sees_no_agent_and_withdraws(desk, protocol):
-    desk.tab("Taste")
+    desk.page("Taste")
     desk.click("Menu")
     desk.choose("Join a study…")
     desk.pick(protocol)
@@ -55,17 +54,16 @@ def test_a_participant_consents_sees_no_agent_and_withdraws(desk, protocol):
     desk.click("Start listening")
     desk.sees("Vela")
 
-    tabs = desk.window.tabs
-    for name in ("History", "Settings", "Study"):
-        until(lambda name=name: tabs.open(name) or tabs.current == name)
-        desk.tab(name)
+    pages = desk.window.pages
+    for name in ("Listen", "History", "Settings", "Study"):
+        desk.page(name)
         assert "adapt" not in desk.words().lower()
-        for control in ("Back", "Never play this", "Ban", "Replay", "Chosen by", "Add"):
+        for control in ("Back", "Never play this", "Ban", "Replay", "Songs are chosen by", "Add"):
             assert not desk.offers(control)
-    assert not desk.window.mixer.freedom.isVisible()
-    assert not desk.window.player.seek.isEnabled()
-    desk.press(Qt.Key.Key_2, Qt.KeyboardModifier.ControlModifier)
-    assert tabs.current == "Study"
+    assert not desk.window.listen.player.position.isEnabled()
+    for name in ("Taste", "Discover"):
+        desk.window.open_page(name)
+    assert pages.current == "Study"
     desk.click("Menu")
     assert not any("Export" in action.text() for action in desk.menu().actions())
     desk.menu().close()
@@ -73,7 +71,7 @@ def test_a_participant_consents_sees_no_agent_and_withdraws(desk, protocol):
     desk.click("Withdraw…")
     desk.submit("Withdraw")
     desk.find("Blues", QSlider)
-    until(lambda: tabs.current != "Study" and desk.window.mixer.freedom.isVisible())
+    until(lambda: pages.current != "Study" and desk.window.listen.mixer.freedom.isVisible())
     assert not list(Paths.own().studies.glob("*/"))
 
 
@@ -82,7 +80,6 @@ def test_a_survey_that_is_due_is_answered_and_handed_back(folders, protocol, ope
     join(Paths.own(), protocol, now=datetime.now(UTC) - timedelta(days=2))
     desk = open_desk()
     desk.click("Answer the survey")
-    assert desk.window.tabs.bar.tabRect(0).left() == 0
     until(desk.open_form).findChildren(QRadioButton)[3].click()
     desk.submit("Save")
     desk.click("Save the file to hand back…")

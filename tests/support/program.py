@@ -16,7 +16,7 @@ from rlradio.store import Store
 from tests.support.waiting import wait_for
 
 COMMAND = [sys.executable, "-m", "rlradio"]
-NEXT_BUTTON = (320, 368)
+NEXT_BUTTON = (500, 525)
 """A point on it, in a window of the size that it first opens at."""
 
 

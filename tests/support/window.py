@@ -1,5 +1,6 @@
 """The real window on a real radio with a silent player, used as a listener would use it."""
 
+import itertools
 import time
 
 from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
@@ -8,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QMenu, QWidget
 
 from rlradio.app.program import Program
-from rlradio.gui.forms import Form
-from rlradio.gui.window import FULL, MainWindow
+from rlradio.gui.dialogs.form import Form
+from rlradio.gui.shell.window import USUAL_SIZE, MainWindow, Mode
 from rlradio.model import Channel, Station
 from rlradio.paths import Paths
 from rlradio.radio import commands as cmd
@@ -21,9 +22,9 @@ from tests.support.research import play
 LEFT_BUTTON = Qt.MouseButton.LeftButton
 
 
-def channel(name, *sources, **rest):
+def channel(name, *sources, id="", **rest):
     stations = tuple(Station(f"{name} FM", (str(source),)) for source in sources)
-    return Channel(name.lower().replace(" ", "-"), name, stations, **rest)
+    return Channel(id or name.lower().replace(" ", "-"), name, stations, **rest)
 
 
 def furnish(channels, plays=(), **settings):
@@ -57,8 +58,8 @@ class Desk:
         self.player = FakePlayer(lambda: time.monotonic() + self._skipped)
         self.program = Program(Paths.own(), self.player, demo=demo, with_window=True)
         self.window = MainWindow(self.program)
-        if self.window.width() < 900 and not self.window.is_compact:
-            self.window.resize(FULL)  # The offscreen platform's screen is small.
+        if self.window.width() < 900 and self.window.mode is Mode.PAGES:
+            self.window.resize(USUAL_SIZE)  # The offscreen platform's screen is small.
         self.window.show()
         self.window.activateWindow()
         if connect:
@@ -75,10 +76,21 @@ class Desk:
     @property
     def status(self):
         """As the window knows it."""
-        return self.window.link.status
+        return self.window.client.status
 
     def send(self, command):
         return self.program.send(command).result(30)
+
+    def settle(self):
+        """Run the window until the work that it has asked for is done and shown."""
+        calm = itertools.count()
+
+        def idle():
+            nonlocal calm
+            calm = itertools.count() if self.window.client.pending else calm
+            return next(calm) > 3
+
+        until(idle)
 
     def playing(self, other_than=None):
         def another():
@@ -96,11 +108,11 @@ class Desk:
     def log(self):
         return list(self.program.store.log.plays())
 
-    def find(self, name, kind=QWidget):
+    def find(self, name, kind=QWidget, within=None):
         """By its accessible name, in the form that is open or else in the window."""
 
         def found():
-            for each in (self.open_form() or self.window).findChildren(kind):
+            for each in (within or self.open_form() or self.window).findChildren(kind):
                 if each.accessibleName() == name and each.isVisible() and each.isEnabled():
                     return [each]
             return None
@@ -111,8 +123,8 @@ class Desk:
         every = self.window.findChildren(QWidget)
         return any(each.isVisible() and each.accessibleName() == name for each in every)
 
-    def click(self, name):
-        button = self.find(name, QAbstractButton)
+    def click(self, name, within=None):
+        button = self.find(name, QAbstractButton, within)
         QTest.mouseClick(button, LEFT_BUTTON, pos=button.rect().center() / 2)
 
     def fill(self, name, text):
@@ -161,9 +173,10 @@ class Desk:
         self.click(verb)
         until(lambda: not self.open_form())
 
-    def tab(self, name):
-        self.window.tabs.open(name)
-        page = self.window.tabs.page(name)
+    def page(self, name):
+        until(lambda: name in self.window.pages.offered)
+        self.window.open_page(name)
+        page = self.window.pages.page(name)
         until(page.isVisible)
         return page
 

@@ -1,0 +1,1 @@
+"""Forms and menus, each with the change that it makes."""

@@ -1,0 +1,126 @@
+"""The Taste page: what was learned, in words and then in charts, and ways to use or forget it."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from rlradio.gui.dialogs.channels import forget
+from rlradio.gui.dialogs.mixes import same_mix, use_mix
+from rlradio.gui.dialogs.transfers import choose_history
+from rlradio.gui.pages.page import EmptyState, Page
+from rlradio.gui.pages.taste.charts import ChannelsChart, WeeksChart
+from rlradio.gui.pages.taste.figures import WEEKS, TasteFigures, channel_tastes, taste_figures
+from rlradio.gui.pages.taste.summary import summarise
+from rlradio.gui.state.channel_index import RECENT_WEEKS, ChannelIndex, totals
+from rlradio.gui.state.client import LatestRead, RadioClient
+from rlradio.gui.theme import font
+from rlradio.gui.widgets.buttons import Button, Look, Menu
+from rlradio.gui.widgets.labels import Label, heading
+from rlradio.gui.widgets.layouts import STRETCH, column, framed, scrolling
+from rlradio.learning.agent import Appeal
+from rlradio.model import shares
+from rlradio.radio import commands as cmd
+from rlradio.store import Store
+
+LEAST_SHARE = 0.01
+"""Matching turns no channel off: only the listener does that."""
+NOTHING = TasteFigures({}, {}, ())
+ABOUT_CHANNELS = (
+    "The band is how unsure the radio still is. "
+    f"The bar is the last {RECENT_WEEKS} weeks, and the upright mark is your slider."
+)
+
+
+class TastePage(Page):
+    def __init__(self, client: RadioClient, index: ChannelIndex) -> None:
+        super().__init__(client)
+        self._index, self._latest = index, LatestRead(client)
+        self._figures: TasteFigures | None = None
+        self._appeal: Mapping[str, Appeal] = {}
+        self._drawn_for: Mapping[str, float] = {}
+        self.summary = Label(face=font(1.2), wrap=True)
+        self.channels, self.weeks = ChannelsChart("Your channels"), WeeksChart("Week by week")
+        self._channels = _section(self.channels, ABOUT_CHANNELS)
+        self._weeks = _section(self.weeks, "How much of a song you heard, on average.")
+        note = framed(column(self.summary, margins=(18, 14, 18, 14)), "note")
+        sections = note, self._channels, self._weeks
+        self._sheet = scrolling(column(*sections, STRETCH, gap=20, margins=(8, 0, 8, 8)))
+        self._sheet.setAccessibleName("What was learned")
+        self._sheet.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        learn = partial(choose_history, self, client)
+        self._teach = Button("Learn from another player…", learn, "import")
+        self._empty = EmptyState("taste", self._teach)
+        self._match = Button("Move the sliders to match", self._move_sliders, "mix")
+        self._forget = Button("Forget…", look=Look.QUIET).opens(self._offer_forgetting)
+        self.arrange("Taste", [self._match, self._forget], self._sheet, self._empty)
+        self._sheet.hide()
+        self._match.setEnabled(False)
+        index.changed.connect(self._draw)
+
+    def refresh(self) -> None:
+        status = self.client.status
+
+        def read(store: Store) -> TasteFigures:
+            today = datetime.now().astimezone().date()
+            return (
+                NOTHING
+                if status.guest
+                else taste_figures(totals(store, status.listener.id, WEEKS), today)
+            )
+
+        self._latest.want((self.client.log_key, status.agent), read, self._take_figures)
+        if status.sliders != self._drawn_for:
+            self._draw()
+
+    def _take_figures(self, figures: TasteFigures) -> None:
+        def arrived(appeal: Mapping[str, Appeal]) -> None:
+            self._figures, self._appeal = figures, appeal
+            self._draw()
+
+        self.client.send(cmd.GetAppeal(), arrived)
+
+    def _draw(self) -> None:
+        status, figures = self.client.status, self._figures
+        if figures is None:
+            return
+        sliders = self._drawn_for = status.sliders
+        rows = channel_tastes(figures, self._appeal, sliders, self._index.entries)
+        self.summary.setText(summarise(rows, figures.weeks))
+        self.channels.show_rows(rows)
+        self.weeks.show_weeks(figures.weeks)
+        learned = any(week.plays for week in figures.weeks)
+        self._sheet.setVisible(learned)
+        self._match.setEnabled(bool(self._matching()) and not same_mix(self._matching(), sliders))
+        self._forget.setEnabled(not status.guest)
+        self._teach.setVisible(not status.guest)
+        if learned:
+            self._empty.hide()
+        elif status.guest:
+            self._empty.show_guest()
+        else:
+            self._empty.show_text(
+                "Your taste will show here", "Skip some songs, and hear others out."
+            )
+
+    def _matching(self) -> dict[str, float]:
+        played, sliders = (self._figures or NOTHING).played, self.client.status.sliders
+        if played.keys().isdisjoint(sliders):
+            return {}
+        return shares({each: max(played.get(each, 0), LEAST_SHARE) for each in sliders})
+
+    def _move_sliders(self) -> None:
+        use_mix(self.client, self._matching(), "The sliders now match what really played.")
+
+    def _offer_forgetting(self, menu: Menu) -> None:
+        menu.item("Everything…", partial(forget, self, self.client, None))
+        menu.addSeparator()
+        for taste in self.channels.rows:
+            menu.item(taste.channel.name, partial(forget, self, self.client, taste.channel))
+
+
+def _section(content: QWidget, about: str) -> QWidget:
+    title = heading(content.accessibleName())
+    return framed(column(title, Label(about, "muted", font(0.92), wrap=True), 4, content, gap=2))

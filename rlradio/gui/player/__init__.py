@@ -1,0 +1,1 @@
+"""What is playing, and the controls for it, in four sizes."""

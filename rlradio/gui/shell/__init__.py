@@ -1,0 +1,1 @@
+"""The frame around the pages: sidebar, keys, messages and tray."""

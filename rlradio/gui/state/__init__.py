@@ -1,0 +1,1 @@
+"""What the window knows of the radio, and its one way to ask for anything."""

@@ -1,0 +1,1 @@
+"""Plain Qt parts, which know nothing of the radio."""

@@ -16,6 +16,7 @@ import sqlite3
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -37,7 +38,7 @@ from tests.support.window import Desk, channel, furnish
 PLAYS, STATIONS, SEED_PLAYS = 1_000_000, 50_000, 1000
 GENRES = ("Blues", "Jazz", "Pop", "Metal", "Ambient", "Classical", "Rock", "Opera", "Baroque")
 REPEATS = 9
-TABS_AT = ((128, 518), (196, 518), (274, 518), (62, 518))
+PAGES = 7
 
 
 def run_until(condition, seconds=300):
@@ -144,30 +145,30 @@ def multiply_log():
         database.execute("UPDATE snapshots SET last_play = last_play + ?", [PLAYS - SEED_PLAYS])
 
 
-def open_tab(desk, name):
-    tabs = desk.window.tabs
-    if name == "History":
-        return timed(lambda: tabs.open(name), lambda: tabs.page(name).table.content.rows)
-    return timed(lambda: tabs.open(name), lambda: tabs.page(name).mix.rows)
+def open_page(desk, name):
+    """Until it has loaded and is painted."""
+    window = desk.window
+
+    def loaded():
+        return not window.client.pending and (window.repaint() or True)
+
+    return timed(lambda: window.open_page(name), loaded)
 
 
 def press_next(desk):
     before = desk.playing().play_id
-    return timed(desk.window.listen.player.next.click, lambda: desk.status.playing.play_id != before)
+    return timed(desk.find("Next").click, lambda: desk.status.playing.play_id != before)
 
 
 def time_log():
-    results = {"Open History": [], "Open Taste": [], "Next, until its title shows": []}
-    with opened() as desk:
-        desk.page("Settings")  # The window reopens on it, so the other tabs are still unbuilt.
+    results = defaultdict(list)
     for _ in range(REPEATS):
         with opened() as desk:
             settle()
             results["Next, until its title shows"].append(press_next(desk))
             settle()
-            results["Open History"].append(open_tab(desk, "History"))
-            results["Open Taste"].append(open_tab(desk, "Taste"))
-            desk.page("Settings")
+            for name in desk.window.pages.offered[1:]:
+                results[f"Open {name}"].append(open_page(desk, name))
     for what, each in results.items():
         show(what, each)
     with opened() as desk:
@@ -250,10 +251,11 @@ def cost(music):
                 usage(what, process)
                 if not arguments:
                     [window] = xdotool({}, "search", "--onlyvisible", "--name", "RLradio").split()
-                    for tab in TABS_AT:
-                        xdotool({}, "mousemove", "--window", window, *tab, "click", 1, "sleep", 1)
+                    xdotool({}, "windowfocus", window)
+                    for page in range(PAGES, 0, -1):
+                        xdotool({}, "key", f"ctrl+{page}", "sleep", 1)
                     ask("pause")
-                    usage("Paused, every tab opened", process)
+                    usage("Paused, every page opened", process)
 
 
 def main():

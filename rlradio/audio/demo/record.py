@@ -27,7 +27,7 @@ def record(genre: str, number: int, path: Path) -> None:
         # LAME's fastest setting takes a third of the time of its default.
         stream = output.add_stream("libmp3lame", RATE, options={"compression_level": "9"})
         assert isinstance(stream, av.AudioStream)
-        stream.bit_rate = 80_000
+        stream.codec_context.bit_rate = 80_000
         # In small parts: the encoder keeps a buffer of that size until the cycle collector runs.
         for start in range(0, samples.shape[1], _PART):
             part = samples[:, start : start + _PART].copy()

@@ -15,6 +15,7 @@ from pathlib import Path
 
 import numpy as np
 
+from rlradio.radio import commands
 from tests.support.simulation import World
 
 NAMES = [f"c{number}" for number in range(9)]
@@ -27,14 +28,18 @@ def world_of(seed, agent):
         yield World(Path(home), dict.fromkeys(NAMES, 3), seed=seed, agent=agent)
 
 
+def wait_for_track(world):
+    while (playing := world.status.playing) is None:
+        world.hear_out()
+    return playing
+
+
 def listen(world, fraction):
     """Hear that much of what is playing. Returns whether Next was pressed."""
-    while world.radio.deck.hearing is None:
-        world.hear_out()
-    hearing = world.radio.deck.hearing
-    if world.hear_out(10_000 if fraction >= 1 else max(1, fraction * (hearing.length or 240))):
+    playing = wait_for_track(world)
+    if world.hear_out(10_000 if fraction >= 1 else max(1, fraction * (playing.length_s or 240))):
         return False
-    world.radio.next()
+    world.send(commands.Next())
     return True
 
 
@@ -49,13 +54,14 @@ def data_run(seed, *, saver, sessions, minutes):
             began = world.clock.time
             world.launch(mix, data_saver="on" if saver else "off", daily_cap_mb=100_000)
             while (spent := world.clock.time - began) < 60 * minutes:
-                track = world.radio.deck.track
-                skipping = bool(track) and draw.random() < dislike[track.channel]
+                track = world.status.playing
+                skipping = bool(track) and draw.random() < dislike[track.channel.id]
                 pressed = listen(world, 0.25 * draw.random() if skipping else 1)
                 plays, skips = plays + 1, skips + pressed
                 if pressed and listened + world.clock.time - began >= 1200:
-                    hearing = world.radio.deck.hearing
-                    found.append(bool(hearing) and hearing.track.is_whole and not hearing.stopgap)
+                    status = world.status
+                    is_new = status.playing and not status.playing.stopgap
+                    found.append(bool(is_new) and status.playing.track_id in status.replayable)
             listened += spent
             world.quit()
             world.clock.run(86_400 - spent)
@@ -100,9 +106,7 @@ def gain_run(yardstick, listener, seed, agent, saver):
             mix = dict(zip(NAMES, map(float, sliders), strict=True))
             world.launch(mix, data_saver="on" if saver else "off", daily_cap_mb=100_000)
             for _ in range(yardstick["TRACKS"]):
-                while world.radio.deck.track is None:
-                    world.hear_out()
-                fractions.append(listener.hear(NAMES.index(world.radio.deck.track.channel)))
+                fractions.append(listener.hear(NAMES.index(wait_for_track(world).channel.id)))
                 listen(world, fractions[-1])
             world.quit()
             world.clock.run(20 * 3600)

@@ -10,6 +10,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from rlradio.errors import RadioError
+from rlradio.words import without_addresses
 
 MAX_NAME = 200
 FEATURE_COUNT = 20
@@ -55,7 +56,7 @@ class Station:
 @dataclass(frozen=True, slots=True)
 class Channel:
     id: str
-    """Made from its first name by `channel_id`, and kept through any renaming."""
+    """Kept through any renaming. It is opaque, but for the default channels and a study's."""
     name: str
     stations: tuple[Station, ...] = ()
     talk: bool = False
@@ -183,12 +184,13 @@ def track_key(artist: str, title: str) -> str:
 
 
 def channel_id(name: str) -> str:
+    """For channels that RLradio or a study names, and never for those that a listener adds."""
     return fold(name).replace(" ", "-")
 
 
 def checked_name(name: str, of: str) -> str:
     """The name of a channel, listener or mix, on one line."""
-    name = " ".join(name.encode(errors="replace").decode().split())
+    name = " ".join(without_addresses(name).encode(errors="replace").decode().split())
     if not 0 < len(name) <= MAX_NAME:
         raise RadioError(f"A {of} needs a name of 1 to {MAX_NAME} characters.")
     return name

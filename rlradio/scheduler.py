@@ -9,7 +9,7 @@ T = TypeVar("T")
 
 
 class Timer(Protocol):
-    def cancel(self) -> None: ...
+    def cancel(self) -> object: ...
 
 
 class Scheduler(Protocol):
@@ -25,5 +25,14 @@ class Scheduler(Protocol):
 
     def later(self, seconds: float, call: Callable[[], object]) -> Timer: ...
 
-    def work(self, lane: str, job: Callable[[], T], done: Callable[[T | RadioError], None]) -> None:
-        """Run `job` in the background, after the earlier jobs of its lane."""
+    def work(
+        self,
+        lane: str,
+        job: Callable[[], T],
+        done: Callable[[T | RadioError], object] | None = None,
+    ) -> Timer:
+        """Run `job` in the background, after the earlier jobs of its lane. It must use only the
+        values that it was given. Whatever it raises reaches `done` as a RadioError."""
+
+    def finish(self, lane: str, seconds: float) -> None:
+        """For closing: wait at most so long for the jobs of a lane."""

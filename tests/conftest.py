@@ -39,7 +39,7 @@ def make_world(home):
 
     yield make
     for world in worlds:
-        if world.radio:
+        if world.is_running:
             world.quit()
 
 

@@ -1,11 +1,16 @@
 """The demo's channels: folders whose pieces are composed as they are needed."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rlradio.model import Channel, Station
 from rlradio.paths import Paths
 from rlradio.sources.folders import walk
+
+if TYPE_CHECKING:
+    from rlradio.shelf.backends import Backends
 
 PIECES = 40
 """Of each genre, before they come round again."""
@@ -20,7 +25,17 @@ def demo_channels(paths: Paths) -> list[Channel]:
     ]
 
 
-def walk_or_compose(paths: Paths, folder: Path, after: Path | None) -> Iterator[Path]:
+def demo_backends(paths: Paths) -> "Backends":
+    from rlradio.shelf.backends import Backends
+
+    # One thread composes for all nine folders, since each piece takes tens of megabytes.
+    def drive_of(folder: str) -> str:
+        return "demo" if Path(folder).parent == _music(paths) else folder
+
+    return Backends(walk=partial(_walk_or_compose, paths), drive_of=drive_of)
+
+
+def _walk_or_compose(paths: Paths, folder: Path, after: Path | None) -> Iterator[Path]:
     if folder.parent != _music(paths):
         yield from walk(folder, after)
         return

@@ -6,42 +6,42 @@ import signal
 import socket
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
-from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
-from rlradio.app.demo import walk_or_compose
+from rlradio.app.demo import demo_backends
 from rlradio.app.event_loop import EventLoop
 from rlradio.app.workspace import Workspace, choose_workspace
 from rlradio.errors import RadioError
-from rlradio.model import Mark, MarkKind, Station
 from rlradio.paths import Paths
 from rlradio.playback.player import Player
-from rlradio.radio import commands as c
-from rlradio.radio.controls import Radio
-from rlradio.radio.describe import describe
+from rlradio.radio import commands
+from rlradio.radio.commands import Command, Query
+from rlradio.radio.events import Event, StatusChanged
+from rlradio.radio.radio import Radio
 from rlradio.radio.status import Status
 from rlradio.remote.server import serve
-from rlradio.shelf.sources import Sources
 from rlradio.store import Store
 
-T = TypeVar("T")
 STUDY_CHECK_SECONDS = 300
+STORE_SECONDS = 3
+"""The longest that an answer waits for a drive."""
 
 log = logging.getLogger(__name__)
 
 
 class Program:
-    """From other threads use `call`, `status`, `store`, `paths`, `subscribe`, `quit` and `wait`.
+    """Owns the radio's thread, and which radio is open on it.
 
-    It plays from its making, but contacts no station until `Radio.set_metered` is called.
+    It plays from its making, but contacts no station until it is sent `SetMetered`.
     """
 
-    radio: Radio
+    _radio: Radio
+    store: Store
     status: Status
     workspace: Workspace
 
@@ -54,12 +54,12 @@ class Program:
         agent: str | None = None,
         with_window: bool = False,
     ) -> None:
-        self.own, self.player = own, player
+        self.own, self._player = own, player
         self.raise_window: Callable[[], None] | None = None
         """Set by the window. Called on the radio's thread."""
         self.ended: Future[None] = Future()
         self._demo, self._agent, self._with_window = demo, agent, with_window
-        self._listeners: list[Callable[[Status], None]] = []
+        self._listeners: list[Callable[[Event], None]] = []
         self._scheduler, self._cleanup = EventLoop(), ExitStack()
         self._loop, self._stopping = self._scheduler.loop, asyncio.Event()
         self._loop.set_exception_handler(self._failed)
@@ -72,74 +72,69 @@ class Program:
     def paths(self) -> Paths:
         return self.workspace.paths
 
-    @property
-    def store(self) -> Store:
-        return self.radio.store
-
-    def call(self, action: Callable[[Radio], T]) -> Future[T]:
-        """Run `action` on the radio's thread. A refusal is a RadioError in the future."""
-        future: Future[T] = Future()
+    def send(self, command: Command) -> Future[Any]:
+        """From any thread. The answer waits until the command is in full effect and its writes
+        were tried. A refusal is a RadioError in the future."""
+        future: Future[Any] = Future()
 
         def run() -> None:
             try:
-                if self._stopping.is_set():
-                    raise RadioError("The radio has closed.")
-                future.set_result(action(self.radio))
+                answer = self.handle(command)
             except Exception as error:
                 if not isinstance(error, RadioError):
-                    log.exception("An action failed")
+                    log.exception("A command failed")
                 future.set_exception(error)
+                return
+
+            def finish() -> None:
+                if not future.done():
+                    future.set_result(answer)
+
+            if isinstance(command, Query) or self._stopping.is_set():
+                finish()
+            else:
+                self._radio.when_stored(finish)
+                self._scheduler.later(STORE_SECONDS, finish)
 
         self._scheduler.post(run)
         return future
 
-    def send(self, command: c.Command) -> Future[Any]:
-        """From any thread. A refusal is a RadioError in the future."""
-        return self.call(lambda radio: self._handle(radio, command))
-
-    def _handle(self, radio: Radio, command: c.Command) -> object:
-        plain: dict[type, Callable[..., object]] = {
-            c.Next: radio.next,
-            c.Back: radio.back,
-            c.Pause: radio.pause,
-            c.Resume: radio.resume,
-            c.TogglePause: radio.toggle,
-            c.Seek: radio.seek,
-            c.Replay: radio.replay,
-            c.Tune: lambda n, m, e, i, channel: radio.tune(Station(n, tuple(m), e, i), channel),
-            c.SetMix: radio.set_mix,
-            c.ConfirmSliders: radio.confirm_sliders,
-            c.ChangeSettings: lambda changes: radio.change_settings(**changes),
-            c.SetMuted: radio.set_muted,
-            c.SetSleepTimer: radio.set_sleep,
-            c.SetMetered: radio.set_metered,
-            c.SetGuest: radio.set_guest,
-            c.SetMark: lambda kind, a, t, on: radio.mark(Mark(MarkKind(kind), a, t), on),
-            c.SetNotice: radio.notices.set,
-            c.Save: radio.setup.save,
-            c.Reload: radio.reload,
-            c.Relearn: radio.relearn,
-            c.GetStatus: lambda: describe(radio),
-            c.GetAppeal: radio.memory.lessons.agent.appeal,
-            c.GetDevices: self.player.devices,
-            c.Quit: self.quit,
-            c.SetDemo: self.set_demo,
-            c.Reopen: self.reopen,
-            c.RaiseWindow: lambda: self.raise_window and self.raise_window(),
-        }
-        return plain[type(command)](*vars(command).values())
+    def handle(self, command: Command) -> Any:
+        """On the radio's thread."""
+        if self._stopping.is_set():
+            raise RadioError("The radio has closed.")
+        match command:
+            case commands.Quit():
+                self._stopping.set()
+                self._cleanup.close()  # So that everything is stored by the time it is answered.
+            case commands.SetDemo(demo):
+                self._demo = demo
+                self._reopen(self._wanted())
+            case commands.Reopen():
+                self._reopen(self._wanted())
+            case commands.RaiseWindow():
+                if self.raise_window:
+                    self.raise_window()
+                return self.raise_window is not None
+            case commands.GetFolders():
+                return [
+                    str(each) for each in (self.paths.config, self.paths.data, self.paths.cache)
+                ]
+            case _:
+                return self._radio.handle(command)
+        return None
 
     def subscribe(self, listener: Callable[[Status], None]) -> None:
         """It is called on the radio's thread with every new status."""
+        self.subscribe_to_events(
+            lambda event: listener(event.status) if isinstance(event, StatusChanged) else None
+        )
+
+    def subscribe_to_events(self, listener: Callable[[Event], None]) -> None:
         self._listeners.append(listener)
 
     def quit(self) -> None:
         self._scheduler.post(self._stopping.set)
-
-    def close(self) -> None:
-        """On the radio's thread: quit, with everything stored by the time it returns."""
-        self._stopping.set()
-        self._cleanup.close()
 
     def wait(self) -> None:
         self.ended.result()
@@ -159,18 +154,14 @@ class Program:
         )
         self._signalled.add_done_callback(lambda _: self.quit())
 
-    def set_demo(self, demo: bool) -> None:
-        """On the radio's thread."""
-        self._demo = demo
-        self.reopen()
+    def _wanted(self) -> Workspace:
+        return choose_workspace(self.own, demo=self._demo, agent=self._agent)
 
-    def reopen(self) -> None:
-        """Change over if another radio should be playing: the demo, a study or one's own."""
-        wanted = choose_workspace(self.own, demo=self._demo, agent=self._agent)
-        if (wanted.paths.data, wanted.rules.phase) == (self.paths.data, self.workspace.rules.phase):
-            self.radio.reload()
+    def _reopen(self, wanted: Workspace) -> None:
+        before, workspace = self._radio.handle(commands.GetStatus()), self.workspace
+        if wanted.is_same_radio(workspace):
+            self._radio.handle(commands.Reload())
             return
-        before, workspace = self.radio, self.workspace
         self._close_radio()
         try:
             self._open_radio(wanted, before)
@@ -182,8 +173,8 @@ class Program:
     async def _run(self, opened: Future[None]) -> None:
         try:
             with self._cleanup:
-                self._cleanup.callback(self.player.close)
-                self._open_radio(choose_workspace(self.own, demo=self._demo, agent=self._agent))
+                self._cleanup.callback(self._player.close)
+                self._open_radio(self._wanted())
                 self._cleanup.callback(self._close_radio)
                 self._cleanup.callback(await serve(self))
                 opened.set_result(None)
@@ -205,49 +196,70 @@ class Program:
 
             self._cleanup.callback(listen(self))
 
-    def _open_radio(self, workspace: Workspace, before: Radio | None = None) -> None:
-        sources = Sources()
-        if workspace.is_demo:
-            sources = replace(sources, walk=partial(walk_or_compose, workspace.paths))
+    def _open_radio(self, workspace: Workspace, before: Status | None = None) -> None:
         (rules, fault), store = workspace.rules_with_policy(), workspace.open_store()
         try:
             radio = Radio(
                 workspace.paths,
                 store,
-                self.player,
+                self._player,
                 self._scheduler,
                 rules=rules,
-                sources=sources,
-                on_change=self._publish,
+                on_event=self._publish,
+                backends=demo_backends(workspace.paths) if workspace.is_demo else None,
+                asks_for_sliders=rules.blind and self._with_window,
+                guest=bool(before and before.guest),
             )
         except RadioError:
             store.close()
             raise
-        radio.notices.set("policy", fault)
-        if before:
-            radio.take_over_from(before)
-        self.radio, self.workspace = radio, workspace
-        radio.start(ask_for_sliders=rules.blind and self._with_window)
+        self._radio, self.store, self.workspace = radio, store, workspace
+        radio.handle(commands.SetNotice("policy", fault))
+        for command in _carried_over(before, self._scheduler.monotonic()) if before else ():
+            radio.handle(command)
+        self.status = radio.handle(commands.GetStatus())
 
     def _close_radio(self) -> None:
         with self.store:
-            self.radio.close()
+            self._radio.close()
 
     def _follow_study(self) -> None:
-        self._scheduler.later(STUDY_CHECK_SECONDS, self._follow_study)
-        if self.own.studies.exists():
-            self.reopen()
+        """A study goes from one phase to the next by the calendar."""
+        workspace = self.workspace
 
-    def _publish(self) -> None:
-        self.status = describe(self.radio)
+        def chosen(wanted: Workspace | RadioError) -> None:
+            is_current = self.workspace is workspace and not self._stopping.is_set()
+            if is_current and isinstance(wanted, Workspace) and not wanted.is_same_radio(workspace):
+                self._reopen(wanted)
+
+        self._scheduler.later(STUDY_CHECK_SECONDS, self._follow_study)
+        choose = partial(choose_workspace, self.own, demo=self._demo, agent=self._agent)
+        self._scheduler.work("study", choose, chosen)
+
+    def _publish(self, event: Event) -> None:
+        if isinstance(event, StatusChanged):
+            self.status = event.status
         for listener in self._listeners:
-            listener(self.status)
+            try:
+                listener(event)
+            except Exception:
+                log.exception("A subscriber failed")
 
     def _failed(self, _: object, context: dict[str, Any]) -> None:
         error = context.get("exception")
         log.error("%s", context["message"], exc_info=error)
         if error and not self._stopping.is_set():
             details = f"Something went wrong ({error}). Details are in {self.own.diagnostics}."
-            self.radio.notices.set(
-                "fault", str(error) if isinstance(error, RadioError) else details
-            )
+            text = str(error) if isinstance(error, RadioError) else details
+            self._radio.handle(commands.SetNotice("fault", text))
+
+
+def _carried_over(status: Status, now: float) -> Iterator[Command]:
+    """What the listener had set for the moment stays when the demo or a study comes or goes."""
+    yield commands.SetMuted(status.muted)
+    if status.metered is not None:
+        yield commands.SetMetered(status.metered)
+    if status.sleep_at is not None:
+        yield commands.SetSleepTimer(status.sleep_at - now)
+    if status.radio_state.is_paused:
+        yield commands.Pause()

@@ -19,6 +19,9 @@ class Workspace:
     rules: Rules = field(default_factory=Rules)
     is_demo: bool = False
 
+    def is_same_radio(self, other: "Workspace") -> bool:
+        return (self.paths.data, self.rules.phase) == (other.paths.data, other.rules.phase)
+
     def open_store(self) -> "Store":
         from rlradio.app.demo import demo_channels
         from rlradio.store import Store

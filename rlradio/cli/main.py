@@ -62,6 +62,9 @@ def build_parser(wanted: list[str]) -> "argparse.ArgumentParser":
         metavar="NAME",
         help="who chooses, for this run: adaptive, rlearning, sliders, deep or a plug-in",
     )
+    parser.add_argument(
+        "--verbose", action="store_true", help="tell each track's story in the diagnostic log"
+    )
     parser.set_defaults(run=play)
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name in wanted or COMMANDS:

@@ -52,7 +52,7 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
 
     with suppress(OSError):  # A cache that cannot be written is reported by the shelf.
         own.create()
-    start_log(own)
+    start_log(own, verbose=args.verbose)
     program = Program(
         own,
         VlcPlayer(instance),

@@ -1,7 +1,7 @@
 """All that can be asked of the radio, as plain data. The window, the control socket and MPRIS
 send the same commands. A refusal is a RadioError that says why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import dataclass_transform
 
@@ -25,23 +25,27 @@ class Query(Command):
     """It changes nothing, so its answer waits for no write."""
 
 
-class Next(Command, name="next"): ...
+class Interaction(Command):
+    """It shows that someone is listening, which the log records."""
 
 
-class Back(Command, name="previous"):
+class Next(Interaction, name="next"): ...
+
+
+class Back(Interaction, name="previous"):
     """Return to the track just skipped, at the same place, and take the skip back."""
 
 
-class Pause(Command, name="pause"): ...
+class Pause(Interaction, name="pause"): ...
 
 
-class Resume(Command, name="resume"): ...
+class Resume(Interaction, name="resume"): ...
 
 
-class TogglePause(Command): ...
+class TogglePause(Interaction): ...
 
 
-class Seek(Command):
+class Seek(Interaction):
     seconds: float
 
 
@@ -51,22 +55,15 @@ class Replay(Command):
     track_id: str
 
 
-class Tune(Command, name="tune"):
+class Tune(Interaction, name="tune"):
     """Play a station live and uncut until Next. What is playing goes on until it answers."""
 
-    name: str
-    mirrors: Sequence[str]
-    encoding: str | None = None
-    station_id: int = 0
+    station: Station
     channel: str = ""
     """Empty for a station of no channel, whose plays are not logged."""
 
-    @classmethod
-    def to(cls, station: Station, channel: str = "") -> "Tune":
-        return cls(station.name, station.mirrors, station.encoding, station.id, channel)
 
-
-class SetMix(Command, name="mix"):
+class SetMix(Interaction, name="mix"):
     """It counts from the next choice."""
 
     weights: Mapping[str, float]
@@ -76,29 +73,30 @@ class ConfirmSliders(Command):
     """Start a study's session."""
 
 
-class ChangeSettings(Command):
+class ChangeSettings(Interaction):
     changes: Mapping[str, object]
 
 
-class SetMuted(Command):
+class SetMuted(Interaction):
     muted: bool
 
 
-class SetSleepTimer(Command):
+class SetSleepTimer(Interaction):
     seconds: float | None
 
 
 class SetMetered(Command):
     """No station is contacted until the first of these says what kind of connection this is."""
 
-    metered: bool
+    metered: bool | None
+    """None makes it contact nobody again."""
 
 
 class SetGuest(Command, name="guest"):
     guest: bool
 
 
-class SetMark(Command):
+class SetMark(Interaction):
     """Give or lift a like or a ban. `kind` is a `MarkKind`."""
 
     kind: str
@@ -107,7 +105,7 @@ class SetMark(Command):
     on: bool
 
 
-class MarkPlaying(Command, name="mark"):
+class MarkPlaying(Interaction, name="mark"):
     """Like or ban the track that is playing. Answers with its artist and title."""
 
     kind: str

@@ -1,86 +1,116 @@
-"""Builds the status that the window, MPRIS and the command line all show."""
+"""Pure functions from the radio's state to the parts of a `Status`."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 
-from rlradio.model import Mark, MarkKind
-from rlradio.radio.controls import Radio
-from rlradio.radio.health import channel_statuses
-from rlradio.radio.hearing import Hearing
-from rlradio.radio.status import ChannelStatus, NowPlaying, State, Status
+from rlradio.model import Channel
+from rlradio.radio.current_play import CurrentPlay
+from rlradio.radio.rules import Rules
+from rlradio.radio.status import ChannelStatus, NowPlaying, RadioState, Situation
+from rlradio.shelf.source import Activity, StationHealth
+from rlradio.shelf.track import Track
+from rlradio.shelf.track_filter import TrackFilter
 
-
-def describe(radio: Radio) -> Status:
-    setup, deck, stocking = radio.setup, radio.deck, radio.stocking
-    deck.catch_up()
-    channels = channel_statuses(radio.supply, setup, capped=stocking.capped)
-    state = State.PAUSED if radio.paused else State.PLAYING if deck.hearing else State.WAITING
-    offline = not deck.hearing and bool(channels) and all(c.in_trouble for c in channels.values())
-    return Status(
-        state=state,
-        playing=_now_playing(radio, deck.hearing) if deck.hearing else None,
-        sliders=setup.sliders,
-        channels=channels,
-        summary=_summary(radio, channels, offline),
-        offline=offline,
-        notices=dict(radio.notices.shown),
-        can_go_back=radio.can_go_back,
-        muted=deck.muted,
-        sleep_at=deck.sleep_at,
-        listener=setup.listener,
-        guest=setup.guest,
-        marks=setup.taboo.marks,
-        replayable=frozenset(
-            track.id
-            for track in radio.shelf
-            if track.reached is not None and track.is_whole and radio.rules.track_choice
-        ),
-        agent="" if radio.rules.blind else radio.memory.lessons.agent.name,
-        rules=radio.rules,
-        asks_for_sliders=radio.asks_for_sliders,
-        settings=setup.settings,
-        saving_data=stocking.saving_data,
-        bytes_today=stocking.bytes_today,
-        log_revision=radio.memory.revision,
-        setup_revision=setup.revision,
-    )
+_OF_CHANNEL = {
+    Activity.CONNECTING: "Connecting…",
+    Activity.READY: "Ready",
+    Activity.CAPPED: "Today's data is used up",
+    Activity.QUEUED: "Waiting for its turn to connect",
+    Activity.NO_ROOM: "No room on the shelf. Settings can make it larger.",
+    Activity.READING: "Reading the folder…",
+}
+_OF_STATION = {Activity.RECEIVING: "Receiving", Activity.CONNECTING: "Connecting…"}
+SUMMARIES = {
+    Situation.NORMAL: "",
+    Situation.NEEDS_SLIDERS: "Set the sliders for this session, then start.",
+    Situation.TUNING: "Tuning in to {station}…",
+    Situation.NO_CHANNELS: "No channel is above zero. Raise a slider, or add a channel.",
+    Situation.CAPPED: "Today's data is used up. Playing what is on the shelf.",
+    Situation.CAPPED_AND_EMPTY: "Today's data is used up. Raise the daily cap to go on.",
+    Situation.OFFLINE: "No station can be reached, and the shelf is empty.",
+    Situation.CONNECTING: "Connecting to the stations…",
+    Situation.PREPARING: "Getting the first track ready…",
+    Situation.FILLING: "The shelf is filling: the first whole songs take a few minutes to arrive.",
+}
 
 
-def _now_playing(radio: Radio, hearing: Hearing) -> NowPlaying:
-    track = hearing.track
-    track.catch_up()
+def now_playing(
+    play: CurrentPlay, channel: Channel | None, allowed: TrackFilter, rules: Rules, at: float
+) -> NowPlaying:
+    track = play.track
     return NowPlaying(
-        play_id=hearing.play_id,
+        play_id=play.play_id,
         track_id=track.id,
-        channel=radio.setup.channels.get(track.channel),
+        channel=channel,
         station=track.station_name,
         artist=track.artist,
         title=track.title,
-        length_s=None if hearing.by_hand else hearing.length,
-        position_s=max(hearing.position - hearing.origin, 0),
-        at=radio.scheduler.monotonic(),
-        reason="" if radio.rules.blind else hearing.decision.reason,
-        seekable_s=radio.seekable(hearing),
-        by_hand=hearing.by_hand,
-        liked=radio.setup.taboo.has(Mark(MarkKind.LIKE, track.artist, track.title)),
+        length_s=None if track.traits.live else play.length,
+        position_s=max(play.position - play.origin, 0),
+        at=at,
+        reason="" if rules.blind else play.decision.reason,
+        seekable_s=play.seekable if rules.seek else 0,
+        live=track.traits.live,
+        stopgap=play.stopgap,
+        liked=allowed.is_liked(track),
     )
 
 
-def _summary(radio: Radio, channels: Mapping[str, ChannelStatus], offline: bool) -> str:
-    hearing, tuned = radio.deck.hearing, radio.supply.lines.by_hand
-    if radio.asks_for_sliders:
-        return "Set the sliders for this session, then start."
-    if tuned:
-        return "" if tuned.receiving else f"Tuning in to {tuned.station.name}…"
+def channel_statuses(
+    channels: Iterable[Channel],
+    tracks: Iterable[Track],
+    allowed: TrackFilter,
+    health: Mapping[int, StationHealth],
+) -> dict[str, ChannelStatus]:
+    ready = Counter(t.channel for t in tracks if t.is_ready and not allowed.is_banned(t))
+    return {channel.id: _channel(channel, ready[channel.id], health) for channel in channels}
+
+
+def situation(
+    state: RadioState,
+    channels: Mapping[str, ChannelStatus],
+    *,
+    has_track: bool,
+    live_is_receiving: bool | None,
+    capped: bool,
+) -> Situation:
+    """`live_is_receiving` is None unless a station is tuned."""
+    has_streams = any(each.remote for each in channels.values())
+    if state is RadioState.NEEDS_SLIDERS:
+        return Situation.NEEDS_SLIDERS
+    if live_is_receiving is not None:
+        return Situation.NORMAL if live_is_receiving else Situation.TUNING
     if not channels:
-        return "No channel is above zero. Raise a slider, or add a channel."
-    if radio.stocking.capped:
-        rest = "Playing what is on the shelf." if hearing else "Raise the daily cap to go on."
-        return f"Today's data is used up. {rest}"
-    if offline:
-        return "No station can be reached, and the shelf is empty."
-    streams = [each for each in channels if radio.supply.lines.by_channel.get(each)]
-    if not hearing:
-        return "Connecting to the stations…" if streams else "Getting the first track ready…"
-    if streams and not any(each.ready for each in channels.values()):
-        return "The shelf is filling: the first whole songs take a few minutes to arrive."
-    return ""
+        return Situation.NO_CHANNELS
+    if capped:
+        return Situation.CAPPED if has_track else Situation.CAPPED_AND_EMPTY
+    if not has_track:
+        if all(each.in_trouble for each in channels.values()):
+            return Situation.OFFLINE
+        return Situation.CONNECTING if has_streams else Situation.PREPARING
+    is_filling = has_streams and not any(each.ready for each in channels.values())
+    return Situation.FILLING if is_filling else Situation.NORMAL
+
+
+def _channel(channel: Channel, ready: int, health: Mapping[int, StationHealth]) -> ChannelStatus:
+    its = {station: health[station.id] for station in channel.stations if station.id in health}
+    remote = any(each.remote for each in its.values())
+    activities = (each.activity for each in its.values())
+    activity = min(activities, key=lambda each: each.value, default=Activity.FAILING)
+    if not its:
+        words = "It has no station or folder."
+    elif activity in (Activity.FAILING, Activity.DEAD):
+        first = next(iter(its.values())).cause
+        words = first if len(its) == 1 else f"All {len(its)} sources fail. {first}"
+    elif activity is Activity.RECEIVING:
+        words = f"Receiving {', '.join(s.name for s in its if its[s].activity is activity)}"
+    elif ready and activity is not Activity.CONNECTING:
+        activity, words = Activity.READY, "Stocked" if remote else "Ready"
+    else:
+        words = _OF_CHANNEL[activity]
+    stations = {
+        station.id: each.cause
+        or (_OF_STATION.get(each.activity, "Not connected") if each.remote else "Ready")
+        for station, each in its.items()
+    }
+    return ChannelStatus(channel, ready, activity, words, remote, stations)

@@ -1,10 +1,10 @@
 """Which tracks the agent may choose from: the best kind there is, so Next is never silent."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from rlradio.radio.taboo import Taboo
 from rlradio.radio.works import movement
 from rlradio.shelf.track import Track
+from rlradio.shelf.track_filter import TrackFilter
 
 BUFFER_SECONDS = 1.5
 """Of audio in hand before an arriving track starts."""
@@ -15,8 +15,7 @@ SCRAP_SECONDS = 5.0
 
 def offers(
     shelf: Iterable[Track],
-    channels: Container[str],
-    taboo: Taboo,
+    allowed: TrackFilter,
     *,
     first_only: bool,
     reserve: int = 0,
@@ -25,13 +24,9 @@ def offers(
 
     While no more than `reserve` tracks are whole, those still arriving go first.
     """
-    allowed = [
-        track
-        for track in shelf
-        if track.channel in channels and _has_sound(track) and not taboo.is_banned(track)
-    ]
-    unheard = [track for track in allowed if track.reached is None]
-    fresh = _in_order([track for track in unheard if not taboo.is_recent(track)])
+    playable = [track for track in shelf if _has_sound(track) and not allowed.is_banned(track)]
+    unheard = [track for track in playable if track.reached is None]
+    fresh = _in_order([track for track in unheard if not allowed.is_recent(track)])
     music = [track for track in fresh if not track.sounds_spoken]
     started = [track for track in music if track.has_start and (track.recording or track.has_end)]
 
@@ -45,17 +40,19 @@ def offers(
         yield started
         yield [t for t in music if t.recording]
         yield music
-        repeats = sorted((t for t in unheard if t.is_ready), key=taboo.played_at)
-        yield _one_each([t for t in repeats if t.key != taboo.latest], lambda t: t.channel)
+        repeats = sorted((t for t in unheard if t.is_ready), key=allowed.played_at)
+        latest = allowed.latest
+        yield _one_each([t for t in repeats if t.key != latest], lambda t: t.channel)
         yield fresh
-        yield _one_each(sorted(unheard, key=taboo.played_at), lambda t: t.channel)
-        yield sorted((t for t in allowed if t.recording), key=lambda t: t.played_at)[:1]
+        yield _one_each(sorted(unheard, key=allowed.played_at), lambda t: t.channel)
+        yield sorted((t for t in playable if t.recording), key=lambda t: t.played_at)[:1]
 
     best = next(filter(None, kinds()), [])
+    best = _one_each(best, lambda t: str(t.station) if t.traits.in_order else t.id)
     return _one_each(best, (lambda t: t.channel) if first_only else (lambda t: t.key or t.id))
 
 
-def sequel(shelf: Iterable[Track], heard: Track, taboo: Taboo) -> Track | None:
+def sequel(shelf: Iterable[Track], heard: Track, allowed: TrackFilter) -> Track | None:
     """The next movement of the work that `heard` belongs to."""
     if (this := movement(heard.artist, heard.title)) is None:
         return None
@@ -67,7 +64,7 @@ def sequel(shelf: Iterable[Track], heard: Track, taboo: Taboo) -> Track | None:
         and track.has_start
         and (track.has_end or track.recording)
         and _has_sound(track)
-        and not (taboo.is_banned(track) or taboo.is_recent(track))
+        and allowed.is_fresh(track)
         and (its := movement(track.artist, track.title))
         and its.work == this.work
         and its.number > this.number
@@ -75,11 +72,11 @@ def sequel(shelf: Iterable[Track], heard: Track, taboo: Taboo) -> Track | None:
     return min(later, key=lambda pair: pair[0])[1] if later else None
 
 
-def continuation(shelf: Iterable[Track], heard: Track, taboo: Taboo) -> Track | None:
+def continuation(shelf: Iterable[Track], heard: Track, allowed: TrackFilter) -> Track | None:
     """What the station sent straight after `heard`."""
     for track in shelf:
         if track.follows == heard.id and track.reached is None:
-            return None if track.not_music or taboo.is_banned(track) else track
+            return None if track.not_music or allowed.is_banned(track) else track
     return None
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 
 from rlradio.model import Channel, Mark
 from rlradio.radio.rules import Rules
 from rlradio.settings import Settings
+from rlradio.shelf.source import Activity
 from rlradio.store.listeners import Listener
 
 DOWNLOAD_NOTICE = (
@@ -16,10 +17,44 @@ DOWNLOAD_NOTICE = (
 )
 
 
+class RadioState(Enum):
+    PLAYING = auto()
+    WAITING = auto()
+    """It will play as soon as it has a track."""
+    NEEDS_SLIDERS = auto()
+    """A study's session starts only after `ConfirmSliders`."""
+    PAUSED = auto()
+    NO_OUTPUT = auto()
+    """Paused until the sound server is back."""
+    CLOSED = auto()
+
+    @property
+    def is_paused(self) -> bool:
+        return self in (RadioState.PAUSED, RadioState.NO_OUTPUT)
+
+
 class State(StrEnum):
+    """The `RadioState` as a listener sees it."""
+
     PLAYING = "playing"
     PAUSED = "paused"
     WAITING = "waiting"
+
+
+class Situation(Enum):
+    """Why nothing plays, or why there is little to choose from."""
+
+    NORMAL = auto()
+    NEEDS_SLIDERS = auto()
+    TUNING = auto()
+    NO_CHANNELS = auto()
+    CAPPED = auto()
+    CAPPED_AND_EMPTY = auto()
+    OFFLINE = auto()
+    """Every source fails, and there is nothing to play."""
+    CONNECTING = auto()
+    PREPARING = auto()
+    FILLING = auto()
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,7 +74,10 @@ class NowPlaying:
     reason: str
     seekable_s: float
     """How far into it one can seek; 0 if not at all."""
-    by_hand: bool
+    live: bool
+    """A station is tuned, and plays uncut."""
+    stopgap: bool
+    """It was skipped, and plays on only until there is something new."""
     liked: bool
 
 
@@ -48,26 +86,34 @@ class ChannelStatus:
     channel: Channel
     ready: int
     """Whole unheard tracks."""
+    activity: Activity
     health: str
-    """In plain words, for its row."""
-    in_trouble: bool
-    all_dead: bool
+    """The activity, or the cause of its trouble, in plain words."""
+    remote: bool
+    """It has a station on the network."""
     stations: Mapping[int, str]
     """The health of each station, by id."""
+
+    @property
+    def in_trouble(self) -> bool:
+        return self.activity in (Activity.FAILING, Activity.DEAD)
+
+    @property
+    def all_dead(self) -> bool:
+        return self.activity is Activity.DEAD
 
 
 @dataclass(frozen=True, slots=True)
 class Status:
-    state: State
+    radio_state: RadioState
     playing: NowPlaying | None
     sliders: Mapping[str, float]
     """The shares above zero."""
     channels: Mapping[str, ChannelStatus]
     """Of the channels above zero; the store has the rest."""
+    situation: Situation
     summary: str
-    """Why nothing plays, or that the shelf is filling. Often empty."""
-    offline: bool
-    """No station can be reached and there is nothing to play."""
+    """The situation in plain words. Often empty."""
     notices: Mapping[str, str]
     """Troubles in plain words, by the key that dismisses each."""
     can_go_back: bool
@@ -82,15 +128,31 @@ class Status:
     agent: str
     """Empty in a blind study."""
     rules: Rules
-    asks_for_sliders: bool
-    """A study's session starts only after `confirm_sliders`."""
     settings: Settings
+    metered: bool | None
+    """None until `SetMetered`."""
     saving_data: bool
     bytes_today: int
+    unsaved_plays: int
+    """Plays that no disk would take, and that quitting would lose."""
     log_revision: int
     """Grows whenever the log changes."""
     setup_revision: int
     """Grows whenever channels or listeners may have changed."""
+
+    @property
+    def state(self) -> State:
+        if self.radio_state.is_paused:
+            return State.PAUSED
+        return State.PLAYING if self.radio_state is RadioState.PLAYING else State.WAITING
+
+    @property
+    def offline(self) -> bool:
+        return self.situation is Situation.OFFLINE
+
+    @property
+    def asks_for_sliders(self) -> bool:
+        return self.situation is Situation.NEEDS_SLIDERS
 
     def position(self, now: float) -> float:
         """Seconds into the track at `now`, on the monotonic clock."""

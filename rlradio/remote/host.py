@@ -1,27 +1,25 @@
 """What remote control needs of the running program."""
 
 from collections.abc import Callable
-from typing import Protocol
+from concurrent.futures import Future
+from typing import Any, Protocol
 
-from rlradio.paths import Paths
-from rlradio.radio.controls import Radio
+from rlradio.radio.commands import Command
 from rlradio.radio.status import Status
 
 
 class Host(Protocol):
-    """Used on the radio's thread only."""
+    """Used on the radio's thread."""
 
-    radio: Radio
     status: Status
     raise_window: Callable[[], None] | None
 
-    @property
-    def paths(self) -> Paths: ...
+    def handle(self, command: Command) -> Any:
+        """Carry it out now."""
+
+    def send(self, command: Command) -> Future[Any]:
+        """The same, with an answer that waits until the command is in full effect."""
 
     def subscribe(self, listener: Callable[[Status], None]) -> None: ...
 
-    def reopen(self) -> None: ...
-
     def quit(self) -> None: ...
-
-    def close(self) -> None: ...

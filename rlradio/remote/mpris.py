@@ -22,6 +22,7 @@ from dbus_fast.errors import DBusFastError
 from dbus_fast.service import ServiceInterface, dbus_method, dbus_property, dbus_signal
 
 from rlradio.errors import RadioError
+from rlradio.radio import commands
 from rlradio.radio.status import State, Status
 from rlradio.remote.host import Host
 
@@ -56,8 +57,7 @@ class Root(ServiceInterface):
 
     @dbus_method()
     def Raise(self) -> None:
-        if self._host.raise_window:
-            self._host.raise_window()
+        self._host.handle(commands.RaiseWindow())
 
     @dbus_method()
     def Quit(self) -> None:
@@ -115,47 +115,47 @@ class Player(ServiceInterface):
 
     @dbus_method()
     def Next(self) -> None:
-        self._host.radio.next()
+        self._host.handle(commands.Next())
 
     @dbus_method()
     def Previous(self) -> None:
         with suppress(RadioError):  # The specification: what cannot be done has no effect.
-            self._host.radio.back()
+            self._host.handle(commands.Back())
 
     @dbus_method()
     def Pause(self) -> None:
-        self._host.radio.pause()
+        self._host.handle(commands.Pause())
 
     @dbus_method()
     def Stop(self) -> None:
-        self._host.radio.pause()
+        self._host.handle(commands.Pause())
 
     @dbus_method()
     def Play(self) -> None:
-        self._host.radio.resume()
+        self._host.handle(commands.Resume())
 
     @dbus_method()
     def PlayPause(self) -> None:
-        self._host.radio.toggle()
+        self._host.handle(commands.TogglePause())
 
     @dbus_method()
     def Seek(self, offset: DBusInt64) -> None:
         if self.CanSeek:
-            self._host.radio.seek((self.Position + offset) / MICRO)
+            self._host.handle(commands.Seek((self.Position + offset) / MICRO))
 
     @dbus_method()
     def SetPosition(self, track: DBusObjectPath, position: DBusInt64) -> None:
         playing = self._host.status.playing
         if playing and track == self._track_path() and 0 <= position <= playing.seekable_s * MICRO:
             with suppress(RadioError):
-                self._host.radio.seek(position / MICRO)
+                self._host.handle(commands.Seek(position / MICRO))
 
     @dbus_method()
     def OpenUri(self, uri: DBusStr) -> None:
         from rlradio.sources.given import station_at
 
         try:
-            self._host.radio.tune(station_at(uri))
+            self._host.handle(commands.Tune(station_at(uri)))
         except RadioError as error:
             raise DBusError("org.freedesktop.DBus.Error.InvalidArgs", str(error)) from None
 
@@ -189,8 +189,8 @@ class Player(ServiceInterface):
 
     @Volume.setter  # type: ignore[no-redef]
     def Volume(self, volume: DBusDouble) -> None:
-        self._host.radio.set_muted(False)
-        self._host.radio.change_settings(volume=round(100 * min(max(0, volume), 1)))
+        self._host.handle(commands.SetMuted(False))
+        self._host.handle(commands.ChangeSettings({"volume": round(100 * min(max(0, volume), 1))}))
 
     @read_only
     def Position(self) -> DBusInt64:
@@ -203,7 +203,7 @@ class Player(ServiceInterface):
     @Rate.setter  # type: ignore[no-redef]
     def Rate(self, rate: DBusDouble) -> None:
         if rate == 0:
-            self._host.radio.pause()
+            self._host.handle(commands.Pause())
 
     @read_only
     def MinimumRate(self) -> DBusDouble:

@@ -2,20 +2,21 @@
 
 import asyncio
 import json
-import logging
 import sys
 from collections.abc import Callable
 from pathlib import Path
 
+import msgspec
+
 from rlradio.errors import RadioError
+from rlradio.radio.commands import BY_NAME, Quit
+from rlradio.radio.status import Status
 from rlradio.remote.client import address, control_folder
-from rlradio.remote.commands import commands
 from rlradio.remote.host import Host
+from rlradio.remote.status_json import status_json
 
 MAX_REQUEST_BYTES = 65_536
 WAIT_SECONDS = 10
-
-log = logging.getLogger(__name__)
 
 
 async def serve(host: Host) -> Callable[[], None]:
@@ -23,7 +24,7 @@ async def serve(host: Host) -> Callable[[], None]:
 
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         try:
-            reply = _reply(host, await asyncio.wait_for(reader.readline(), WAIT_SECONDS))
+            reply = await _reply(host, await asyncio.wait_for(reader.readline(), WAIT_SECONDS))
         except (ValueError, OSError):
             reply = {"error": "That is not a command."}
         writer.write(json.dumps(reply).encode() + b"\n")
@@ -53,16 +54,18 @@ async def serve(host: Host) -> Callable[[], None]:
     return stop
 
 
-def _reply(host: Host, line: bytes) -> dict[str, object]:
+async def _reply(host: Host, line: bytes) -> dict[str, object]:
     try:
         request = json.loads(line)
-        command, arguments = commands(host)[request["command"]], dict(request["arguments"])
-    except (KeyError, TypeError, RecursionError) as error:
+        command = msgspec.convert(request["arguments"], BY_NAME[request["command"]])
+    except (KeyError, TypeError, RecursionError, msgspec.ValidationError) as error:
         raise ValueError from error
     try:
-        return {"result": command(**arguments)}
+        if isinstance(command, Quit):  # The loop ends with it, and would deliver no future.
+            return {"result": host.handle(command)}
+        answer = await asyncio.wrap_future(host.send(command))
     except RadioError as error:
         return {"error": str(error)}
-    except Exception as error:
-        log.exception("A command failed")
+    except Exception as error:  # noqa: BLE001  `send` has logged it.
         return {"error": f"The radio could not do that ({error}). Its diagnostic log has more."}
+    return {"result": status_json(answer) if isinstance(answer, Status) else answer}

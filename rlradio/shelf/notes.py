@@ -2,10 +2,14 @@
 
 import json
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rlradio.files import replacing
+from rlradio.model import Station
+from rlradio.scheduler import Scheduler
+from rlradio.shelf.shelf import DISK_LANE
 from rlradio.shelf.track import Track
 
 USUAL_SECONDS = 240.0
@@ -13,16 +17,22 @@ USUAL_LOUDNESS = -14.0
 
 
 class StationNotes:
-    def __init__(self, file: Path) -> None:
-        self._file = file
+    """Owns each station's usual length and loudness, and lends its receiver a place for habits."""
+
+    def __init__(self, file: Path, scheduler: Scheduler) -> None:
+        self._file, self._scheduler = file, scheduler
+        self._unstored: dict[tuple[str, ...], dict[str, Any]] = {}
+        """The habits of stations that are in no channel, by their addresses. Never saved."""
         self._notes: dict[int, dict[str, Any]] = {}
         with suppress(OSError, ValueError, TypeError):
             stored = dict(json.loads(file.read_bytes()))
             self._notes = {int(station): dict(notes) for station, notes in stored.items()}
 
-    def habits(self, station: int) -> dict[str, Any]:
+    def habits(self, station: Station) -> dict[str, Any]:
         """Its receiver keeps what it learns in here."""
-        habits: dict[str, Any] = self._notes.setdefault(station, {}).setdefault("habits", {})
+        if not station.id:
+            return self._unstored.setdefault(station.mirrors, {})
+        habits: dict[str, Any] = self._notes.setdefault(station.id, {}).setdefault("habits", {})
         return habits
 
     def usual_seconds(self, track: Track) -> float:
@@ -49,5 +59,9 @@ class StationNotes:
             station: notes | {"habits": dict(notes.get("habits", {}))}
             for station, notes in self._notes.items()
         }
-        with suppress(OSError), replacing(self._file) as scratch:
-            scratch.write_text(json.dumps(copied))
+        self._scheduler.work(DISK_LANE, partial(_write, self._file, json.dumps(copied)))
+
+
+def _write(file: Path, text: str) -> None:
+    with suppress(OSError), replacing(file) as scratch:
+        scratch.write_text(text)

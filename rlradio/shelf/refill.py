@@ -12,7 +12,9 @@ SPARE_TRACKS = 3
 SAVER_THIN, SAVER_ENOUGH = 10, 18
 """Tracks on the whole shelf, below which the saver stays long, and above which it rests."""
 SAVER_STAY_FOR, SAVER_LONG_STAY = 4, 10
+"""Tracks for which the saver stays on a station: usually, and while the shelf is thin."""
 SAVER_UNWANTED = 0.4
+"""The saver leaves a channel whose demand is under this much of an unconnected one's."""
 SAVER_RESERVE = 4
 """Whole tracks that are kept for Next, while a song that ends goes on to one still arriving."""
 BACK_SECONDS = 15
@@ -25,6 +27,7 @@ class Stock:
     demand: float
     """The share of choices that want this channel."""
     fresh: int
+    """Whole and unheard, and neither banned nor heard lately."""
     held: int
     """Whole and unheard, the repeats included."""
     streams: int
@@ -32,10 +35,12 @@ class Stock:
 
     @property
     def level(self) -> int:
+        """The tracks that it counts as having."""
         return max(self.fresh, self.held - SPARE_TRACKS)
 
     @property
     def depth(self) -> int:
+        """The tracks that it should have."""
         return 2 if self.demand < 0.03 else 3 + int(7 * self.demand)
 
     @property

@@ -9,18 +9,41 @@ from rlradio.audio.measurement import Measurement
 from rlradio.model import track_key
 from rlradio.sources.reception import Recording
 
-_KEPT = (
+_STORED = (
     *("id", "channel", "station", "station_name", "artist", "title", "seconds", "size"),
-    *("arrived_at", "follows", "runs_on", "in_folder"),
+    *("arrived_at", "follows", "runs_on"),
 )
 
 
-@dataclass(eq=False, kw_only=True)
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """What a source declares about its tracks, so that nothing need ask what kind it is."""
+
+    drive: str = "cache"
+    """Names where the files are. Each drive is read by a thread of its own, as one may hang."""
+    cached: bool = True
+    """The file is the shelf's own, to count toward its size and to delete."""
+    screened: bool = True
+    """It may be a jingle or talk, so it is not ready until it has been measured."""
+    exact_length: bool = True
+    """If not, `seconds` came from a file's header, and only decoding settles it."""
+    in_order: bool = False
+    """Only the first unheard track of its station is offered."""
+    live: bool = False
+    """It is heard as it arrives, and is never offered or judged."""
+    repeat_seconds: float = 12 * 3600
+    """For how long a song that was heard counts as a repeat."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Track:
+    """Only `Shelf` changes a track. To everything else it is frozen."""
+
     channel: str
     station: int
     station_name: str
     path: Path
+    traits: Traits = Traits()
     artist: str = ""
     title: str = ""
     seconds: float = 0.0
@@ -32,29 +55,26 @@ class Track:
     has_start: bool = True
     has_end: bool = True
     follows: str | None = None
+    """The id of the track that the station sent just before it."""
     runs_on: bool = False
-    in_folder: bool = False
-    """The file is the listener's own, and is never deleted."""
+    """It was cut from that track at a quiet point, not at a change of song."""
     measurement: Measurement | None = None
     not_music: bool = False
     sounds_spoken: bool = False
-    """Its opening does; only the whole track can settle it."""
+    """Its opening sounds like speech; only the whole track can settle it."""
     reached: float | None = None
     """Where its last play ended. None if it is unheard."""
     played_at: float = 0.0
     passed_over: int = 0
+    """How often a newer track of its channel was chosen instead."""
     key: str = field(init=False)
+    """The same for a song, whichever source has it. Empty if it has no title."""
 
     def __post_init__(self) -> None:
-        self.key = track_key(self.artist, self.title)
+        object.__setattr__(self, "key", track_key(self.artist, self.title))
 
-    def catch_up(self) -> None:
-        """What an arriving piece is called, and whether it has its start, can be settled late."""
-        if recording := self.recording:
-            self.has_start = recording.has_start
-            if (self.artist, self.title) != (recording.artist, recording.title):
-                self.artist, self.title = recording.artist, recording.title
-                self.key = track_key(self.artist, self.title)
+    def __str__(self) -> str:
+        return f"{self.id[:8]} ({self.artist} - {self.title})"
 
     @property
     def is_whole(self) -> bool:
@@ -62,8 +82,8 @@ class Track:
 
     @property
     def is_ready(self) -> bool:
-        """Whole and unheard and, if it came from a station, known to be music."""
-        checked = self.in_folder or self.measurement is not None
+        """Whole, unheard and known to be music."""
+        checked = self.measurement is not None or not self.traits.screened
         return self.is_whole and checked and self.reached is None and not self.not_music
 
     @property
@@ -86,15 +106,13 @@ class Track:
         return None if self.recording else self.seconds
 
     def as_data(self) -> dict[str, Any]:
-        data = {name: getattr(self, name) for name in _KEPT}
-        return data | {
-            "path": str(self.path),
-            "sound": self.measurement and asdict(self.measurement),
-        }
+        sound = self.measurement and asdict(self.measurement)
+        return {n: getattr(self, n) for n in _STORED} | {"path": str(self.path), "sound": sound}
 
     @classmethod
-    def from_data(cls, data: dict[str, Any]) -> "Track":
+    def from_data(cls, data: dict[str, Any], traits: Traits) -> "Track":
         sound = data["sound"] and Measurement(
             **data["sound"] | {"features": tuple(data["sound"]["features"])}
         )
-        return cls(path=Path(data["path"]), measurement=sound, **{n: data[n] for n in _KEPT})
+        stored = {name: data[name] for name in _STORED}
+        return cls(path=Path(data["path"]), traits=traits, measurement=sound, **stored)

@@ -6,8 +6,8 @@ from pathlib import Path
 from rlradio.model import Channel
 from rlradio.store.channels import Channels
 from rlradio.store.database import Database
-from rlradio.store.held import Held
-from rlradio.store.history import History
+from rlradio.store.held import HeldPlays
+from rlradio.store.history import PlayHistory
 from rlradio.store.lessons import LessonBook
 from rlradio.store.listeners import Listeners
 from rlradio.store.log import Log
@@ -24,14 +24,14 @@ class Store:
         self.channels = Channels(self.database)
         self.log = Log(self.database)
         self.lessons = LessonBook(self.database)
-        self.history = History(self.database)
+        self.history = PlayHistory(self.database)
         self.marks = Marks(self.database)
-        self.held = Held(path)
+        self.held = HeldPlays(path)
         self.usage = Usage(self.database)
         if not self.listeners.all():
-            self._furnish(first_channels)
+            self._add_first(first_channels)
 
-    def _furnish(self, channels: Sequence[Channel] | None) -> None:
+    def _add_first(self, channels: Sequence[Channel] | None) -> None:
         from rlradio.store.defaults import default_channels
 
         channels = default_channels() if channels is None else channels

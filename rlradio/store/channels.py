@@ -3,7 +3,8 @@
 import codecs
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
 from itertools import chain, count
 from typing import Any
 
@@ -11,7 +12,8 @@ from sqlalchemy import ColumnElement, Select, func, select, true
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.errors import RadioError
-from rlradio.model import MAX_NAME, Channel, Station, channel_id, checked_name
+from rlradio.model import MAX_NAME, Channel, Station, checked_name, fold
+from rlradio.sources.names import is_unnamed
 from rlradio.store.database import Database
 from rlradio.store.listeners import Listeners
 from rlradio.store.tables import channels, stations
@@ -54,6 +56,14 @@ class Channels:
             raise RadioError(f"There is no channel {unknown[0]!r}. The channels are: {some}.")
         return [known[name.strip().casefold()] for name in names]
 
+    def find_even_removed(self, name: str) -> Channel:
+        """The log keeps the plays of a removed channel, so it can still be forgotten."""
+        removed = self._removed().get(name.strip().casefold())
+        is_present = any(
+            each.casefold() == name.strip().casefold() for _, each, _ in self.listing()
+        )
+        return Channel(*removed) if removed and not is_present else self.find(name)[0]
+
     def add(self, name: str, sources: Sequence[Station], *, talk: bool = False) -> Channel:
         """Make a channel with an even share, or give the one of that name more stations."""
         name = checked_name(name, "channel")
@@ -64,7 +74,7 @@ class Channels:
                 self._insert_stations((channel.id, s) for s in _unknown(sources, [channel]))
                 self.set_talk(channel.id, talk or channel.talk)
             else:
-                new = _unused(channel_id(name), {each.id for each in present}, "-")
+                new = _id_for(name, self._removed(), self._ids())
                 channel = Channel(new, name, tuple(_unknown(sources, [])), talk)
                 self.put([channel])
                 self._give_even_share([channel])
@@ -74,12 +84,12 @@ class Channels:
         """Make each station not yet known a channel, and say what was done."""
         with self._database.writing():
             present = self.all()
-            names, ids = {c.name.casefold() for c in present}, {c.id for c in present}
+            names, removed, ids = {c.name.casefold() for c in present}, self._removed(), self._ids()
             made = []
             for station in _unknown(sources, present):
                 wanted = " ".join(station.name.split())[: MAX_NAME - 10] or "Station"
                 name = _unused(wanted, names, " ")
-                made.append(Channel(_unused(channel_id(name), ids, "-"), name, (station,)))
+                made.append(Channel(_id_for(name, removed, ids), name, (station,)))
             self.put(made)
             if short := len(sources) <= SHORT_LIST:
                 self._give_even_share(made)
@@ -123,6 +133,16 @@ class Channels:
                 raise RadioError(f"There is already a channel named {name!r}.")
             self._change(channel, name=name)
 
+    def name_station(self, station: int, name: str) -> None:
+        """Its channel takes the name too, if that had none of its own either."""
+        query = select(stations.c.mirrors, channels.c.id, channels.c.name).join(channels)
+        with self._database.writing() as connection:
+            self._change_station(station, name=name)
+            its = connection.execute(query.where(stations.c.id == station)).first()
+            if its and is_unnamed(its.name, its.mirrors):
+                taken = {each.casefold() for _, each, _ in self.listing()}
+                self._change(its.id, name=_unused(name, taken, " "))
+
     def set_talk(self, channel: str, talk: bool) -> None:
         self._change(channel, talk=talk)
 
@@ -136,13 +156,24 @@ class Channels:
     def set_encoding(self, station: int, encoding: str | None) -> None:
         self._change_station(station, encoding=checked_encoding(encoding))
 
-    def place(self, station: int) -> Any:
-        """How far a folder has been played."""
+    def places(self, ids: Collection[str]) -> dict[int, Any]:
+        """What a source has stored for each station of these channels, such as a folder's place."""
+        query = select(*stations.c["id", "place"]).where(stations.c.channel.in_(_listed(ids)))
         with self._database.reading() as connection:
-            return connection.scalar(select(stations.c.place).where(stations.c.id == station))
+            return {station: place for station, place in connection.execute(query) if place}
 
     def set_place(self, station: int, place: Any) -> None:
         self._change_station(station, place=place)
+
+    def _removed(self) -> dict[str, tuple[str, str]]:
+        """Id and name, by the name in lower case."""
+        query = select(*channels.c["id", "name"]).where(channels.c.removed)
+        with self._database.reading() as connection:
+            return {name.casefold(): (id_, name) for id_, name in connection.execute(query)}
+
+    def _ids(self) -> set[str]:
+        with self._database.reading() as connection:
+            return set(connection.scalars(select(channels.c.id)))
 
     def _give_even_share(self, new: Sequence[Channel]) -> None:
         listener = self._listeners.current()
@@ -191,6 +222,14 @@ def checked_encoding(encoding: str | None) -> str | None:
 def _listed(ids: Iterable[str]) -> Select[Any]:
     """As one parameter, since SQLite takes only so many."""
     return select(func.json_each(json.dumps(list(ids))).table_valued("value"))
+
+
+def _id_for(name: str, removed: Mapping[str, tuple[str, str]], taken: set[str]) -> str:
+    """A channel that comes back takes up its past. A new one's id says nothing of its name, yet is
+    the same for everyone who uses that name, so that their logs can be pooled."""
+    if before := removed.get(name.casefold()):
+        return before[0]
+    return _unused(f"c{sha256(fold(name).encode()).hexdigest()[:11]}", taken, "-")
 
 
 def _unused(wanted: str, taken: set[str], joint: str) -> str:

@@ -1,6 +1,7 @@
 """Opens, checks and migrates the file, and gives out transactions."""
 
 import json
+import shutil
 import sqlite3
 import threading
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import Connection, QueuePool, create_engine
+from sqlalchemy import Connection, NullPool, QueuePool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from rlradio.errors import RadioError
@@ -17,6 +18,9 @@ from rlradio.store.tables import metadata
 MIGRATIONS = Path(__file__).parent / "migrations"
 HEAD = "0002"
 """The newest migration, named here so that a launch need not import Alembic."""
+ERASE_SECONDS = 5.0
+"""How long deleting a listener waits for other programs to stop reading."""
+FULL_DISK_BYTES = 1_000_000
 
 
 class StoreError(RadioError):
@@ -30,6 +34,7 @@ class OwnerGone(StoreError):
 class Database:
     def __init__(self, path: Path) -> None:
         self.path = path
+        self._erasing = path.with_name(f"{path.name}.erasing")
         self._thread = threading.local()
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         self._engine = create_engine(
@@ -43,6 +48,7 @@ class Database:
         try:
             if self._version() != HEAD:
                 self._prepare()
+            self.finish_erasing()
         except StoreError:
             self.close()
             raise
@@ -52,7 +58,7 @@ class Database:
         if under_way := getattr(self._thread, "transaction", None):
             yield under_way
             return
-        with self._explained(), self._engine.connect() as connection:
+        with self._explained(), self._reader() as connection:
             yield connection
 
     @contextmanager
@@ -82,20 +88,54 @@ class Database:
         if verdict != "ok":
             raise self._damaged(" ".join(str(verdict).split()))
 
-    def flush_deleted(self) -> None:
+    def erase_deleted(self) -> None:
         """Leave no copy of deleted rows in the write-ahead log or in backups."""
-        with self.reading() as connection:
-            connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
         for backup in self.path.parent.glob(f"{self.path.name}.before-*"):
             backup.unlink()
+        self._erasing.touch()
+        if not self.finish_erasing(ERASE_SECONDS):
+            raise StoreError(
+                f"It is deleted, but another program is reading {self.path}, so copies are still "
+                "in its files. Close that program, and RLradio erases them when it next can."
+            )
+
+    def finish_erasing(self, patience: float = 0) -> bool:
+        """SQLite keeps the old pages for as long as a reader may need them."""
+        if self._erasing.exists():
+            with self.reading() as connection:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {patience * 1000:.0f}")
+                busy = connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar()
+                connection.exec_driver_sql("PRAGMA busy_timeout = 5000")
+            if busy:
+                return False
+            self._erasing.unlink(missing_ok=True)
+        return True
 
     def close(self) -> None:
         self._engine.dispose()
 
-    def _connect(self) -> sqlite3.Connection:
+    def _connect(self, *, alone: bool = False) -> sqlite3.Connection:
         connection = sqlite3.connect(self.path, isolation_level=None, check_same_thread=False)
-        connection.executescript("PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON")
+        try:
+            connection.executescript(
+                f"PRAGMA locking_mode = {'EXCLUSIVE' if alone else 'NORMAL'};"
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA schema_version"
+            )
+        except sqlite3.Error:
+            connection.close()
+            raise
         return connection
+
+    def _reader(self) -> Connection:
+        try:
+            return self._engine.connect()
+        except DBAPIError as error:
+            if not _code(error).startswith("SQLITE_IOERR_SHM"):
+                raise
+        # Connections share an index, in a file for which a full disk has no room. One that has
+        # the database to itself keeps that index in memory.
+        alone = partial(self._connect, alone=True)
+        return create_engine("sqlite://", creator=alone, poolclass=NullPool).connect()
 
     def _version(self) -> str | None:
         with self.reading() as connection:
@@ -161,14 +201,18 @@ class Database:
         except json.JSONDecodeError as error:
             raise self._damaged("a row is garbled") from error
         except (DBAPIError, sqlite3.Error) as error:
-            cause = getattr(error, "orig", error)
-            code = getattr(cause, "sqlite_errorname", "")
+            cause, code = getattr(error, "orig", error), _code(error)
             if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
                 raise self._damaged(str(cause)) from error
             if code == "SQLITE_CONSTRAINT_FOREIGNKEY":
                 raise OwnerGone("That listener has been deleted.") from error
             if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
                 cause = "another program has locked it"
+            elif code == "SQLITE_FULL" or (
+                code.startswith(("SQLITE_IOERR", "SQLITE_CANTOPEN"))
+                and shutil.disk_usage(self.path.parent).free < FULL_DISK_BYTES
+            ):
+                cause = "its disk is full"
             raise StoreError(f"The database {self.path} cannot be used: {cause}.") from error
 
     def _damaged(self, cause: str) -> StoreError:
@@ -176,3 +220,7 @@ class Database:
             f"The database {self.path} is damaged ({cause}). It has not been overwritten: "
             "restore it from a backup, or move it away to start afresh."
         )
+
+
+def _code(error: Exception) -> str:
+    return getattr(getattr(error, "orig", error), "sqlite_errorname", "")

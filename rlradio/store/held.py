@@ -8,11 +8,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from rlradio.errors import RadioError
 from rlradio.files import replacing
 from rlradio.model import Alternative, Play
 
 
-class Held:
+class HeldPlays:
     def __init__(self, database: Path) -> None:
         self._path = database.with_name("held-plays.json")
 
@@ -33,8 +34,17 @@ class Held:
             return [_play(data) for data in json.loads(self._path.read_bytes())]
         return []
 
+    def erase(self, listener: str) -> None:
+        if not self.keep([play for play in self.plays() if play.listener != listener]):
+            raise RadioError(f"{self._path} holds plays of that listener, and cannot be changed.")
+
 
 def _play(data: dict[str, Any]) -> Play:
     data["started_at"] = datetime.fromisoformat(data["started_at"])
-    data["alternatives"] = tuple(Alternative(**each) for each in data["alternatives"])
-    return Play(**data)
+    data["state"] = tuple(map(tuple, data["state"]))
+    data["alternatives"] = tuple(Alternative(**_sound(each)) for each in data["alternatives"])
+    return Play(**_sound(data))
+
+
+def _sound(data: dict[str, Any]) -> dict[str, Any]:
+    return data | {"features": data["features"] and tuple(data["features"])}

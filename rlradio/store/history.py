@@ -40,7 +40,7 @@ class Total:
     """The sum of their fractions."""
 
 
-class History:
+class PlayHistory:
     def __init__(self, database: Database) -> None:
         self._database = database
 

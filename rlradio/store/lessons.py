@@ -1,11 +1,10 @@
 """What an agent is taught from: the log, imported plays, and snapshots that spare rereading."""
 
-import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Play
@@ -24,30 +23,24 @@ SNAPSHOTS_KEPT = 2
 class Snapshot:
     last_play: int
     session: str
-    learned: dict[str, Any]
+    learned: str
+    """As JSON."""
 
 
 class LessonBook:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def plays_after(self, listener: str, phase: str, after: int) -> Iterator[tuple[int, Play]]:
-        """The plays not forgotten, each with its number."""
-        query = select_plays(alternatives=False).where(_unlearned(listener, phase, after))
+    def plays(self, listener: str, phase: str, after: int, last: int) -> Iterator[Play]:
+        """Those not forgotten, whose numbers are above `after` and at most `last`."""
+        query = select_plays(alternatives=False).where(
+            plays.c.listener == listener,
+            plays.c.phase == phase,
+            plays.c.id.between(after + 1, last),
+            ~plays.c.forgotten,
+        )
         with self._database.reading() as connection:
-            for row in connection.execute(query):
-                yield row[0], as_play(row)
-
-    def lags(self, listener: str, phase: str, after: int, by: int) -> bool:
-        """Whether more than `by` plays follow `after`."""
-        query = select(plays.c.id).where(_unlearned(listener, phase, after))
-        with self._database.reading() as connection:
-            return connection.scalar(query.offset(by).limit(1)) is not None
-
-    def has_imported(self, listener: str) -> bool:
-        query = select(imported_plays.c.key).filter_by(listener=listener)
-        with self._database.reading() as connection:
-            return connection.scalar(query.limit(1)) is not None
+            yield from map(as_play, connection.execute(query))
 
     def imported(self, listener: str) -> Iterator[tuple[str, str, float]]:
         """Artist, title and fraction heard, oldest first."""
@@ -102,18 +95,10 @@ class LessonBook:
         query = select(snapshots).filter_by(listener=listener, learner=learner)
         with self._database.reading() as connection:
             row = connection.execute(query.order_by(snapshots.c.last_play.desc()).limit(1)).first()
-        return (
-            None if row is None else Snapshot(row.last_play, row.session, json.loads(row.learned))
-        )
+        return None if row is None else Snapshot(row.last_play, row.session, row.learned)
 
     def keep_snapshot(self, listener: str, learner: str, snapshot: Snapshot) -> None:
-        row = (
-            listener,
-            learner,
-            snapshot.last_play,
-            snapshot.session,
-            json.dumps(snapshot.learned),
-        )
+        row = (listener, learner, snapshot.last_play, snapshot.session, snapshot.learned)
         its = {"listener": listener, "learner": learner}
         newest = (
             select(snapshots.c.last_play).filter_by(**its).order_by(snapshots.c.last_play.desc())
@@ -122,8 +107,3 @@ class LessonBook:
         with self._database.writing() as connection:
             connection.execute(snapshots.insert().prefix_with("OR REPLACE").values(row))
             connection.execute(snapshots.delete().filter_by(**its).where(older))
-
-
-def _unlearned(listener: str, phase: str, after: int) -> ColumnElement[bool]:
-    theirs = (plays.c.listener == listener) & (plays.c.phase == phase)
-    return theirs & (plays.c.id > after) & ~plays.c.forgotten

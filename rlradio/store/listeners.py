@@ -9,6 +9,7 @@ from sqlalchemy import select
 from rlradio.errors import RadioError
 from rlradio.model import checked_name, shares
 from rlradio.store.database import Database
+from rlradio.store.held import HeldPlays
 from rlradio.store.tables import listeners
 
 
@@ -63,12 +64,13 @@ class Listeners:
     def delete(self, listener: str) -> None:
         """Erase the listener and all their data. The last one leaves a blank successor."""
         with self._database.writing() as connection:
+            HeldPlays(self._database.path).erase(listener)
             sliders = dict.fromkeys(self.find(listener).sliders, 1)
             connection.execute(listeners.delete().where(listeners.c.id == listener))
             if not self.all():
                 self.add("Me", sliders)
             self.switch(self.current().id)
-        self._database.flush_deleted()
+        self._database.erase_deleted()
 
     def set_sliders(self, listener: str, sliders: Mapping[str, float]) -> None:
         self._change(listener, sliders=shares(sliders))

@@ -1,14 +1,17 @@
 """The log: one row a play, committed as it ends."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Select, literal, select
+from sqlalchemy import Connection, Row, Select, func, literal, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Alternative, Play, fold
-from rlradio.store.database import Database
+from rlradio.store.database import Database, OwnerGone
+from rlradio.store.held import HeldPlays
 from rlradio.store.tables import channels, decisions, plays, snapshots, weekly_totals
 
 _PLAIN = [name for name in plays.c.keys() if name in Play.__slots__ and name != "started_at"]  # noqa: SIM118
@@ -21,7 +24,7 @@ _TALLY = _TALLY.on_conflict_do_update(
 
 class Log:
     def __init__(self, database: Database) -> None:
-        self._database = database
+        self._database, self._held = database, HeldPlays(database.path)
 
     def append(self, *ended: Play) -> int:
         """Store plays in one transaction, and return the number of the last."""
@@ -41,30 +44,45 @@ class Log:
             _tally(connection, ended, 1)
             return numbers[-1]
 
-    def has(self, play: Play) -> bool:
-        """Among the latest thousand."""
-        latest = select(plays.c.play_id).order_by(plays.c.id.desc()).limit(1000)
-        with self._database.reading() as connection:
-            return play.play_id in connection.scalars(latest).all()
-
-    def retract(self, play: Play, end_reason: str) -> None:
-        """Take a recent play's reward away, as if it had been no verdict."""
-        its = select(plays.c.id, plays.c.reward, plays.c.forgotten).filter_by(play_id=play.play_id)
+    def save(self, play: Play) -> None:
+        """Store a play that may be here already, with another reward, end or features."""
         with self._database.writing() as connection:
-            row = connection.execute(its.order_by(plays.c.id.desc()).limit(1)).first()
-            if row is None:
+            if (row := _row_of(connection, play)) is None:
+                self.append(play)
                 return
-            changing = plays.update().where(plays.c.id == row.id)
-            connection.execute(changing.values(reward=None, end_reason=end_reason))
+            changing = plays.update().filter_by(id=row.id)
+            connection.execute(changing.values(reward=play.reward, end_reason=play.end_reason))
+            changing = decisions.update().filter_by(play=row.id)
+            connection.execute(changing.values(features=play.features))
             if row.reward is not None and not row.forgotten:
-                _tally(connection, [play], -1)
+                _tally(connection, [replace(play, reward=row.reward)], -1)
+                _tally(connection, [play], 1)
                 stale = (snapshots.c.listener == play.listener) & (snapshots.c.last_play >= row.id)
                 connection.execute(snapshots.delete().where(stale))
+
+    def save_held(self) -> None:
+        """Log the plays that a radio had to leave in its file. Only while none is running."""
+        if held := self._held.plays():
+            for play in held:
+                with suppress(OwnerGone):
+                    self.save(play)
+            self._held.keep([])
+
+    def last_number(self) -> int:
+        with self._database.reading() as connection:
+            return connection.scalar(select(func.max(plays.c.id))) or 0
 
     def plays(
         self, listener: str | None = None, since: date | None = None, until: date | None = None
     ) -> Iterator[Play]:
-        """In the order played. Both dates count, and are days on the listener's own clock."""
+        """In the order played, with those that are held back. Both dates count, and are days on
+        the listener's own clock."""
+        held = {
+            play.play_id: play
+            for play in self._held.plays()
+            if listener in (None, play.listener)
+            and (since or date.min) <= _local_day(play) <= (until or date.max)
+        }
         query = select_plays(alternatives=True)
         local_time = plays.c.started_at + 60 * plays.c.utc_offset
         if listener:
@@ -74,7 +92,9 @@ class Log:
         if until:
             query = query.where(local_time < _midnight(until) + 86_400)
         with self._database.reading() as connection:
-            yield from map(as_play, connection.execute(query))
+            for play in map(as_play, connection.execute(query)):
+                yield held.pop(play.play_id, play)
+        yield from held.values()
 
 
 def select_plays(*, alternatives: bool) -> Select[Any]:
@@ -130,7 +150,7 @@ def _tally(connection: Connection, ended: Sequence[Play], sign: int) -> None:
     rows = []
     for play in ended:
         if play.reward is not None:
-            day = (play.started_at + timedelta(minutes=play.utc_offset)).date()
+            day = _local_day(play)
             rows.append(
                 {
                     "listener": play.listener,
@@ -143,6 +163,16 @@ def _tally(connection: Connection, ended: Sequence[Play], sign: int) -> None:
             )
     if rows:
         connection.execute(_TALLY, rows)
+
+
+def _row_of(connection: Connection, play: Play) -> Row[Any] | None:
+    """Searched from the end of the log, where a play that is corrected always is."""
+    its = select(*plays.c["id", "reward", "forgotten"]).filter_by(play_id=play.play_id)
+    return connection.execute(its.order_by(plays.c.id.desc()).limit(1)).first()
+
+
+def _local_day(play: Play) -> date:
+    return (play.started_at.astimezone(UTC) + timedelta(minutes=play.utc_offset)).date()
 
 
 def _midnight(day: date) -> float:

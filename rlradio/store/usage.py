@@ -17,7 +17,8 @@ class Usage:
         with self._database.reading() as connection:
             return connection.scalar(select(data_usage.c.bytes).filter_by(day=str(day))) or 0
 
-    def set(self, day: date, total: int) -> None:
-        adding = insert(data_usage).values(day=str(day), bytes=total)
+    def add(self, day: date, more: int) -> None:
+        adding = insert(data_usage).values(day=str(day), bytes=more)
+        total = data_usage.c.bytes + more
         with self._database.writing() as connection:
             connection.execute(adding.on_conflict_do_update(["day"], set_={"bytes": total}))

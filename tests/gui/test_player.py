@@ -64,7 +64,7 @@ def test_the_keyboard_skips_goes_back_pauses_seeks_and_mutes(desk):
     desk.press(Key.Key_Minus)
     until(lambda: desk.player.volume == 95)
     desk.press(Key.Key_M)
-    until(lambda: desk.player.volume == 0 and desk.offers("Unmute"))
+    until(lambda: desk.player.level == 0 and desk.offers("Unmute"))
 
 
 def test_typing_in_a_search_field_skips_nothing(desk):

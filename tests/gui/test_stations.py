@@ -43,7 +43,7 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     desk.sees("Live · Delta FM")
     desk.page("Discover")
     desk.click("Next")
-    until(lambda: not desk.status.playing.by_hand)
+    until(lambda: not desk.status.playing.live)
     desk.click("Add to…")
     desk.choose("Jazz")
     until(lambda: sources(desk, "Jazz") == ["Jazz FM", "Delta FM"])
@@ -52,7 +52,7 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     desk.page("Listen")
     desk.click("Options for Delta FM")
     desk.choose("Listen live, uncut")
-    until(lambda: desk.status.playing.by_hand and desk.status.playing.channel.name == "Delta FM")
+    until(lambda: desk.status.playing.live and desk.status.playing.channel.name == "Delta FM")
 
 
 def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk):

@@ -5,6 +5,7 @@ import pytest
 from rlradio.errors import RadioError
 from rlradio.model import Mark, MarkKind
 from rlradio.playback.player import Output
+from rlradio.radio import commands
 from rlradio.radio.status import State
 from tests.support.simulation import Piece, endless_songs
 
@@ -38,8 +39,8 @@ def test_a_track_skipped_within_half_a_second_was_not_heard(stocked):
 @pytest.mark.parametrize(
     "silence",
     [
-        lambda world: world.radio.set_muted(True),
-        lambda world: world.radio.change_settings(volume=0),
+        lambda world: world.send(commands.SetMuted(True)),
+        lambda world: world.send(commands.ChangeSettings({"volume": 0})),
         lambda world: setattr(world.player, "system", Output(muted=True)),
     ],
 )
@@ -53,10 +54,10 @@ def test_a_muted_play_is_no_verdict(stocked, silence):
 
 def test_an_hours_pause_resumes_at_the_same_note_and_keeps_the_verdict(stocked):
     stocked.clock.run(30)
-    stocked.radio.pause()
+    stocked.send(commands.Pause())
     stocked.clock.run(3600)
     assert stocked.player.cue is None
-    stocked.radio.resume()
+    stocked.send(commands.Resume())
     assert stocked.player.cue.start == pytest.approx(30, abs=0.05)
     stocked.hear_out()
     stocked.hear_out()
@@ -69,9 +70,9 @@ def test_an_hours_pause_resumes_at_the_same_note_and_keeps_the_verdict(stocked):
 def test_seeking_adds_nothing_to_what_was_heard(stocked):
     length = stocked.status.playing.length_s
     stocked.clock.run(10)
-    stocked.radio.seek(5)
+    stocked.send(commands.Seek(5))
     stocked.clock.run(10)
-    stocked.radio.seek(length - 3)
+    stocked.send(commands.Seek(length - 3))
     stocked.hear_out()
     assert stocked.log[-1].listened_s == pytest.approx(18, abs=0.1)
 
@@ -85,18 +86,18 @@ def test_quitting_is_logged_without_reward(stocked):
 
 def test_back_returns_to_the_place_and_takes_the_skip_back(stocked):
     stocked.hear_out()
-    skipped, before = stocked.status.playing, stocked.radio.memory.lessons.agent.appeal()
+    skipped, before = stocked.status.playing, stocked.agent.appeal()
     stocked.skip_after(12)
     interrupted = stocked.status.playing
-    assert stocked.radio.memory.lessons.agent.appeal() != before
+    assert stocked.agent.appeal() != before
     stocked.clock.run(3)
-    stocked.radio.back()
+    stocked.send(commands.Back())
     assert stocked.status.playing.title == skipped.title
     assert stocked.player.cue.start == pytest.approx(12, abs=0.05)
-    assert stocked.radio.memory.lessons.agent.appeal() == before
-    assert stocked.radio.shelf.get(interrupted.track_id).is_ready
+    assert stocked.agent.appeal() == before
+    assert interrupted.track_id in [label["id"] for label in stocked.labels.values()]
     with pytest.raises(RadioError, match="no skip"):
-        stocked.radio.back()
+        stocked.send(commands.Back())
     stocked.hear_out()
     assert [(play.end_reason, play.reward) for play in stocked.log[-3:]] == [
         ("undone", None),
@@ -154,6 +155,7 @@ def test_a_station_that_dies_mid_song_gives_no_reward(make_world):
 
 
 def test_a_corrupt_track_is_passed_over_without_reward(stocked):
+    stocked.clock.run(5)
     stocked.player.unplayable.add(stocked.player.cue.path)
     stocked.hear_out()
     assert (stocked.log[-1].end_reason, stocked.log[-1].reward) == ("error", None)
@@ -170,7 +172,7 @@ def test_losing_the_sound_device_pauses_and_is_no_feedback(stocked):
     assert stocked.status.playing.position_s == pytest.approx(20, abs=1.1)
     assert len(stocked.log) == rows
     stocked.player.system = Output()
-    stocked.radio.next()
+    stocked.send(commands.Next())
     assert stocked.log[-1].reward is None
 
 
@@ -181,14 +183,14 @@ def test_a_ban_ends_the_track_and_can_be_lifted(make_world):
     world.stock_up()
     ban = Mark(MarkKind.BAN_ARTIST, world.status.playing.artist.lower())
     world.clock.run(5)
-    world.radio.mark(ban, True)
+    world.send(commands.SetMark(ban.kind, ban.artist, "", True))
     assert (world.log[-1].end_reason, world.log[-1].reward) == ("banned", None)
     world.quit()
     world.launch()
     rows = len(world.log)
     world.clock.run(3600)
     assert {play.artist.lower() for play in world.log[rows:]} == {"x", "y"} - {ban.artist}
-    world.radio.mark(ban, False)
+    world.send(commands.SetMark(ban.kind, ban.artist, "", False))
     world.clock.run(3600)
     assert ban.artist in {play.artist.lower() for play in world.log[-10:]}
 
@@ -196,22 +198,23 @@ def test_a_ban_ends_the_track_and_can_be_lifted(make_world):
 def test_tuning_by_hand_plays_until_next_and_teaches_nothing(stocked):
     station = stocked.status.channels["jazz"].channel.stations[0]
     stocked.clock.run(20)
-    stocked.radio.tune(station, "jazz")
+    stocked.send(commands.Tune(station, "jazz"))
     stocked.clock.run(1800)
-    assert stocked.status.playing.by_hand
+    assert stocked.status.playing.live
+    live = stocked.player.cue.path
     assert sum(tuner.on_air is stocked.on_air[station.mirrors[0]] for tuner in stocked.open) == 1
-    stocked.radio.next()
-    assert not stocked.status.playing.by_hand
+    stocked.send(commands.Next())
+    assert not stocked.status.playing.live
     assert [(play.end_reason, play.reward) for play in stocked.log[-2:]] == [("tuned", None)] * 2
     stocked.clock.run(5)
-    kept = {track.path for track in stocked.radio.shelf}
-    assert set(stocked.paths.shelf.glob("*.mp3")) == kept
+    assert stocked.player.cue.path.exists()
+    assert not live.exists()
 
 
 def test_tuning_to_a_dead_station_says_so_and_plays_on(stocked):
     stocked.set_down(True, "jazz")
     playing = stocked.status.playing
-    stocked.radio.tune(stocked.status.channels["jazz"].channel.stations[0], "jazz")
+    stocked.send(commands.Tune(stocked.status.channels["jazz"].channel.stations[0], "jazz"))
     stocked.clock.run(5)
     assert stocked.status.playing.play_id == playing.play_id
     assert "refused" in stocked.status.notices["tuning"]
@@ -237,9 +240,9 @@ def test_a_session_ends_after_half_an_hour_of_waiting(stocked):
 
 
 def test_when_a_station_tuned_by_hand_dies_the_shelf_takes_over_at_once(stocked):
-    stocked.radio.tune(stocked.status.channels["jazz"].channel.stations[0], "jazz")
+    stocked.send(commands.Tune(stocked.status.channels["jazz"].channel.stations[0], "jazz"))
     stocked.clock.run(30)
     stocked.set_down(True, "jazz")
     stocked.clock.run(8)
     assert stocked.player.cue
-    assert not stocked.status.playing.by_hand
+    assert not stocked.status.playing.live

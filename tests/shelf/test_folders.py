@@ -2,7 +2,9 @@ import shutil
 
 import pytest
 
-from rlradio.model import Mark, MarkKind, Station
+from rlradio.audio import measure
+from rlradio.model import MarkKind, Station
+from rlradio.radio import commands
 from rlradio.radio.status import State
 from tests.support.music import tone_folder, write_wav
 
@@ -33,7 +35,7 @@ def test_a_folder_plays_in_order_remembers_its_place_and_goes_round(make_world, 
     for _ in range(10):
         world.hear_out()
     assert numbers(world) == [*range(1, 12), 1, 2, 3]
-    assert len(world.log[2].alternatives) == (3 if agent == "adaptive" else 1)
+    assert len(world.log[2].alternatives) == 1
     assert len(list(album.iterdir())) == 11
 
 
@@ -47,9 +49,8 @@ def test_files_that_are_no_audio_gone_or_banned_are_passed_over(make_world, albu
     (album / "album 2.wav").write_bytes(b"not audio")
     world = world_on(make_world, album)
     (album / "album 3.wav").unlink()
-    world.radio.mark(Mark(MarkKind.BAN_TRACK, "", "album 4"), True)
-    for _ in range(3):
-        world.hear_out()
+    world.send(commands.SetMark(MarkKind.BAN_TRACK, "", "album 4", True))
+    world.clock.run(60, until=lambda: len(world.log) == 3)
     assert numbers(world) == [1, 5, 6]
 
 
@@ -62,10 +63,12 @@ def test_a_missing_folder_is_named_and_picked_up_when_it_returns(make_world, tmp
     assert world.status.state is State.PLAYING
 
 
-def test_a_silent_file_is_drawn_only_once(make_world, tmp_path):
+def test_a_silent_file_is_drawn_only_once(make_world, tmp_path, monkeypatch):
+    measured, real = [], measure.measure
+    monkeypatch.setattr(measure, "measure", lambda p, **k: measured.append(p) or real(p, **k))
     folder = tone_folder(tmp_path / "few", 2)
     silent = write_wav(folder / "few 3.wav", [0] * 99_999)
     world = world_on(make_world, folder)
     world.clock.run(20)
-    assert [feed.unplayable for feed in world.radio.supply.feeds.values()] == [{silent}]
+    assert measured.count(silent) == 1
     assert set(numbers(world)) == {1, 2}

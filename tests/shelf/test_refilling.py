@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+from rlradio.radio import commands
 from rlradio.radio.status import State
 from rlradio.shelf.refill import MAX_STREAMS
 from tests.support.simulation import Piece
@@ -42,7 +43,7 @@ def test_any_number_of_channels_fills_within_the_limit_on_streams(make_world):
     world = make_world({f"c{number}": 1 for number in range(60)})
     world.launch()
     assert len(world.open) == MAX_STREAMS
-    world.radio.pause()
+    world.send(commands.Pause())
     world.clock.run(3600)
     assert min(ready(world).values()) >= 1
 
@@ -66,12 +67,14 @@ def test_the_shelf_survives_a_restart_and_plays_through_an_outage(stocked):
 
 
 def test_a_truncated_or_garbled_track_is_not_offered_after_a_restart(stocked):
-    cut, garbled = [track for track in stocked.radio.shelf if track.is_ready][:2]
+    cut, garbled, *_ = stocked.labels
     stocked.quit()
-    cut.path.write_bytes(b"short")
-    garbled.path.with_name(garbled.path.name + ".label").write_text("[1")
+    cut.write_bytes(b"short")
+    garbled.with_name(garbled.name + ".label").write_text("[1")
     stocked.launch()
-    assert not {cut.id, garbled.id} & {track.id for track in stocked.radio.shelf}
+    stocked.clock.run(3600)
+    assert not {cut, garbled} & {cue.path for cue in stocked.player.cues}
+    assert not (cut.exists() or garbled.exists())
 
 
 def test_a_dead_station_never_stops_the_others(make_world):
@@ -89,7 +92,7 @@ def test_a_dead_station_never_stops_the_others(make_world):
 def test_the_shelf_keeps_within_its_size_without_downloading_in_circles(make_world):
     world = make_world({f"c{number}": 1 for number in range(6)})
     world.launch(shelf_mb=50)
-    world.radio.pause()
+    world.send(commands.Pause())
     world.clock.run(3 * 3600)
     received = world.received_bytes
     world.clock.run(3 * 3600)
@@ -134,7 +137,7 @@ def test_a_station_of_very_long_pieces_is_not_taken_for_one_with_no_music(make_w
     acts = (Piece("Wagner", f"Opera {number}", seconds=2400) for number in itertools.count())
     world = make_world({"opera": [acts]})
     world.launch()
-    world.radio.pause()
+    world.send(commands.Pause())
     for _ in range(30):
         world.clock.run(300)
         assert "no new music" not in world.status.channels["opera"].health
@@ -169,14 +172,14 @@ def test_a_station_of_long_works_is_not_taken_for_one_without_music(make_world):
 def test_twenty_channels_on_a_small_shelf_stop_downloading_when_paused(make_world):
     world = make_world({f"c{number}": 1 for number in range(20)})
     world.launch(shelf_mb=50)
-    world.radio.pause()
+    world.send(commands.Pause())
     world.clock.run(5 * 3600)
     assert world.received_bytes < 100e6
     assert sum(ready(world).values()) >= 8
 
 
 def test_a_clock_that_was_wrong_for_a_while_loses_no_track(stocked):
-    stocked.radio.pause()
+    stocked.send(commands.Pause())
     before = ready(stocked)
     for jump in (-365 * 86_400, 365 * 86_400):
         stocked.clock.epoch += jump
@@ -201,13 +204,13 @@ def test_the_data_saver_leaves_a_skipped_song_if_another_station_is_free(
 
     world = make_world({name: [songs(name)] for name in "abc"[:channels]})
     world.launch(data_saver="on")
-    world.clock.run(600, until=lambda: world.radio.deck.track.has_start)
-    skipped = world.radio.deck.track
+    world.clock.run(600, until=lambda: world.player.cue.recording.has_start)
+    skipped, channel = world.player.cue.recording, world.status.playing.channel.id
     world.skip_after(5)
     world.clock.run(12)
-    assert skipped.recording and world.status.can_go_back
+    assert skipped.outcome is None and world.status.can_go_back
     world.clock.run(15)
-    assert (skipped.recording is None) == leaves
+    assert (skipped.outcome is not None) == leaves
     assert world.status.can_go_back != leaves
     assert len(world.open) == 2
-    assert (skipped.channel in {tuner.on_air.sent[0].artist for tuner in world.open}) != leaves
+    assert (channel in {tuner.on_air.sent[0].artist for tuner in world.open}) != leaves

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from rlradio.radio import commands
 from rlradio.radio.status import State
 from tests.support.simulation import Piece, endless_songs
 
@@ -22,7 +23,7 @@ def channels(count, stations=1, longer=1):
 
 
 def assert_it_comes_to_rest(world):
-    world.radio.pause()
+    world.send(commands.Pause())
     world.clock.run(8 * HOUR)
     received = world.received_bytes
     world.clock.run(4 * HOUR)
@@ -59,7 +60,7 @@ def test_channels_at_zero_give_their_room_to_the_one_that_is_wanted(make_world):
     world = make_world(channels(20))
     world.launch(shelf_mb=100)
     world.stock_up()
-    world.radio.set_mix({"c0": 1})
+    world.send(commands.SetMix({"c0": 1}))
     assert_it_comes_to_rest(world)
     assert ready(world) >= 10
 
@@ -70,7 +71,7 @@ def test_a_station_with_no_music_is_tried_again_only_while_someone_listens(make_
     world.launch()
     assert_it_comes_to_rest(world)
     tries = news.connections
-    world.radio.resume()
+    world.send(commands.Resume())
     world.clock.run(5)
     assert news.connections == tries + 1
 
@@ -86,7 +87,7 @@ def test_a_station_that_always_breaks_off_mid_song_is_left_during_a_pause(make_w
 
     break_off()
     assert_it_comes_to_rest(world)
-    world.radio.resume()
+    world.send(commands.Resume())
     world.clock.run(5)
     assert world.open
 
@@ -103,22 +104,22 @@ def test_tracks_larger_than_the_shelf_play_live_and_are_not_fetched_in_vain(make
 
 def test_a_station_tuned_by_hand_is_left_during_a_long_pause_and_found_again(stocked):
     station = stocked.status.channels["jazz"].channel.stations[0]
-    stocked.radio.tune(station, "jazz")
+    stocked.send(commands.Tune(station, "jazz"))
     stocked.clock.run(60)
     assert_it_comes_to_rest(stocked)
-    stocked.radio.resume()
+    stocked.send(commands.Resume())
     stocked.clock.run(HOUR)
     assert stocked.status.state is State.PLAYING
-    assert stocked.status.playing.by_hand
-    assert stocked.radio.deck.track.recording
+    assert stocked.status.playing.live
+    assert stocked.player.cue.recording
 
 
 def test_a_skipped_track_of_a_removed_channel_leaves_no_file(make_world):
     world = make_world(channels(3))
     world.launch()
-    skipped = world.radio.deck.track
+    skipped, file = world.status.playing, world.player.cue.path
     world.skip_after(5)
-    world.store.channels.remove([skipped.channel])
-    world.radio.reload()
+    world.store.channels.remove([skipped.channel.id])
+    world.send(commands.Reload())
     world.skip_after(5)
-    assert not skipped.path.exists()
+    assert not file.exists()

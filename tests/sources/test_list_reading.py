@@ -42,7 +42,7 @@ def test_csv_separators(separator):
     assert parse_list(text.replace(",", separator).encode()).stations == (
         Station("[Jazz] A", (A,), "cp1251"),
         Station("<b>B</b>", (B,)),
-        Station("c.test/live", (C,)),
+        Station("c.test", (C,)),
     )
 
 
@@ -113,18 +113,18 @@ def test_refusals_give_the_reason_and_no_password(address, reason):
     assert reason in refused.reason
     assert refused.entry.startswith("Old (")
     assert "secret" not in repr(refused)
-    assert found.stations == (Station("a.test/live", (A,)),)
+    assert found.stations == (Station("a.test", (A,)),)
 
 
 def test_a_password_stays_in_the_address_and_out_of_the_name():
     url = "http://me:secret@a.test/live"
-    assert stations(f"{url}\n#EXTINF:-1,{url}\n{url}") == [("a.test/live", url), (A, url)]
+    assert stations(f"{url}\n#EXTINF:-1,{url}\n{url}") == [("a.test", url)] * 2
 
 
 def test_schemes_are_respelled_and_names_are_one_printable_line():
     text = '[{"name": "A\\nB\\u0000\\ud800\\u202e", "url": "ICY://a.test/live"}]'
     assert stations(text) == [("A B", A)]
-    assert stations("HTTP://a.test/my live") == [("a.test/my live", "http://a.test/my%20live")]
+    assert stations("HTTP://a.test/my live") == [("a.test", "http://a.test/my%20live")]
 
 
 @pytest.mark.parametrize(

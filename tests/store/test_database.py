@@ -79,7 +79,7 @@ def test_channels_keep_their_identity(store):
     store.log.append(play(store))
     store.channels.rename("blues", "Delta")
     assert next(store.log.plays()).channel == "Delta"
-    assert store.channels.add("Blues", [Station("B", ("http://b.invalid/",))]).id == "blues-2"
+    assert store.channels.add("Blues", [Station("B", ("http://b.invalid/",))]).id != "blues"
     store.channels.remove(["blues"])
     with Store(store.database.path) as again:
         assert "blues" not in [channel.id for channel in again.channels.all()]

@@ -11,10 +11,12 @@ class FakePlayer:
         self.cue, self.cues = None, []
         self.volume, self.level, self.device = 100, 1.0, ""
         self.system = Output()
-        self.unplayable = set()
+        self.unplayable, self.hanging = set(), set()
+        """Files that cannot be decoded, and folders that do not answer."""
 
     def play(self, cue):
         self.cue, self._position, self._at = cue, cue.start, self._clock()
+        self._opened = cue.path.exists()
         self.cues.append(cue)
 
     def adjust(self, cue):
@@ -24,8 +26,11 @@ class FakePlayer:
         self.cue = None
 
     def progress(self):
-        if self.cue.path in self.unplayable:
+        if self.cue.path in self.unplayable or not self._opened:
             return Progress(Flow.FAILED, self._position)
+        if self.hanging & set(self.cue.path.parents):
+            self._at, began = self._clock(), self._position > self.cue.start
+            return Progress(Flow.STARVED if began else Flow.STARTING, self._position)
         recording, end = self.cue.recording, self.cue.end
         edge = recording.seconds if recording else end or float("inf")
         wanted, self._at = self._position + self._clock() - self._at, self._clock()

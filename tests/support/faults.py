@@ -11,10 +11,10 @@ from rlradio.audio.measure import measure
 from rlradio.errors import RadioError
 from rlradio.learning import Lessons, make_agent
 from rlradio.paths import Paths
-from rlradio.radio.controls import Radio
+from rlradio.radio.commands import Pause
+from rlradio.radio.radio import Radio
 from rlradio.radio.rules import Rules
 from rlradio.remote.client import ask
-from rlradio.shelf.sources import Sources
 from rlradio.store import Store
 from tests.support.fake_player import FakePlayer
 from tests.support.program import COMMAND, status
@@ -57,19 +57,20 @@ def check_what_was_kept(skips, song_seconds):
         assert sum(play.end_reason == "skipped" for play in log) >= skips
         for play in log:
             lessons.teach(play)
+        agents = []
+
+        def make(name, seed):
+            agents.append(make_agent(name, seed))
+            return agents[-1]
+
         radio = Radio(
-            paths,
-            store,
-            FakePlayer(),
-            clock,
-            rules=Rules(),
-            sources=Sources(),
-            on_change=lambda: None,
+            paths, store, FakePlayer(), clock, rules=Rules(), on_event=id, make_agent=make
         )
+        radio.handle(Pause())
         clock.run(1)
-        assert radio.memory.lessons.agent.snapshot() == lessons.agent.snapshot()
-        for track in radio.shelf:
-            assert abs(measure(track.path).seconds - song_seconds) < 1.5
+        assert agents[-1].snapshot() == lessons.agent.snapshot()
+        for label in paths.shelf.glob("*.label"):
+            assert abs(measure(label.with_suffix("")).seconds - song_seconds) < 1.5
 
 
 def press_wildly(presses, seed=0):

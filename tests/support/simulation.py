@@ -3,18 +3,23 @@
 import bisect
 import heapq
 import itertools
+import json
 import random
+from collections import defaultdict, deque
 from dataclasses import dataclass, field, replace
+from functools import partial
 from types import SimpleNamespace
 
 from rlradio.audio.measurement import Measurement
 from rlradio.errors import RadioError
+from rlradio.learning import Lessons, make_agent
 from rlradio.model import FEATURE_COUNT, Channel, Station
 from rlradio.paths import Paths
-from rlradio.radio.controls import Radio
-from rlradio.radio.describe import describe
+from rlradio.radio.commands import ChangeSettings, GetStatus, Next, Pause, SetMetered, SetMix
+from rlradio.radio.events import StatusChanged, TrackEnded, TrackStarted
+from rlradio.radio.radio import Radio
 from rlradio.radio.rules import Rules
-from rlradio.shelf.sources import Sources
+from rlradio.shelf.backends import Backends
 from rlradio.sources.reception import Began, Condition, Ended, Health, Outcome, Recording
 from rlradio.store import Store
 from tests.support.fake_player import FakePlayer
@@ -22,10 +27,19 @@ from tests.support.fake_player import FakePlayer
 CONNECT_SECONDS, BURST_SECONDS, CUT_SECONDS = 0.5, 4.0, 8.0
 
 
+def rebuilt(plays, agent="adaptive"):
+    """What a new agent learns from these plays."""
+    lessons = Lessons(make_agent(agent))
+    for play in plays:
+        lessons.teach(play)
+    return lessons.agent.snapshot()
+
+
 class Clock:
     def __init__(self):
         self.time, self.epoch = 0.0, 1_800_000_000.0
         self._queue, self._order = [], itertools.count()
+        self._lanes, self._hanging = defaultdict(deque), set()
 
     def now(self):
         return self.epoch + self.time
@@ -41,15 +55,34 @@ class Clock:
     def post(self, call):
         self.later(0, call)
 
-    def work(self, lane, job, done):
-        def run():
-            try:
-                outcome = job()
-            except RadioError as error:
-                outcome = error
-            done(outcome)
+    def work(self, lane, job, done=None):
+        entry = [job, done]
+        self._lanes[lane].append(entry)
+        self.later(0.3 * lane.startswith("measure"), lambda: self._work_on(lane, entry))
+        return SimpleNamespace(cancel=entry.clear)
 
-        self.later(0.3 if lane == "measure" else 0.001, run)
+    def finish(self, lane, seconds):
+        self._work_on(lane)
+
+    def hang(self, drive, hanging=True):
+        """No job for this drive ends until it is told to stop hanging."""
+        (self._hanging.add if hanging else self._hanging.discard)(str(drive))
+        for lane in list(self._lanes):
+            self._work_on(lane)
+
+    def _work_on(self, lane, last=None):
+        jobs = self._lanes[lane]
+        while jobs and lane.split(" ", 1)[-1] not in self._hanging:
+            if last is not None and not any(each is last for each in jobs):
+                return
+            if entry := jobs.popleft():
+                job, done = entry
+                try:
+                    outcome = job()
+                except (RadioError, OSError) as error:
+                    outcome = error if isinstance(error, RadioError) else RadioError(str(error))
+                if done:
+                    self.post(partial(done, outcome))
 
     def run(self, seconds, until=lambda: False):
         end = self.time + seconds
@@ -64,6 +97,7 @@ class Clock:
 
     def drop_timers(self):
         self._queue.clear()
+        self._lanes.clear()
 
 
 @dataclass(frozen=True)
@@ -110,7 +144,7 @@ class Arriving(Recording):
 class Tuner:
     def __init__(self, world, station, folder, report, *, habits, talk, uncut):
         self._world, self._folder, self._report, self._uncut = world, folder, report, uncut
-        self.on_air = world.on_air[station.mirrors[0]]
+        self.on_air, self.habits = world.on_air[station.mirrors[0]], habits
         self._since, self._bytes, self._recording = None, 0, None
         self._timer = world.clock.later(CONNECT_SECONDS, self._connect)
         world.open.append(self)
@@ -150,7 +184,7 @@ class Tuner:
         self.on_air.at(start)
         piece, end = self.on_air.sent[number], self.on_air.starts[number + 1]
         recording = self._recording = Arriving(
-            None, piece.artist, piece.title, bool(follows), follows
+            None, piece.artist, piece.title, has_start=bool(follows), follows=follows
         )
         recording.runs_on = bool(follows) and not piece.title
         recording.path = self._folder / f"{recording.id}.mp3"
@@ -198,12 +232,17 @@ class World:
                 self.on_air[address] = Broadcaster(iter(songs), [-5 - 50 * phase.random()])
                 stations.append(Station(f"{name} {number}", (address,)))
             self._channels.append(Channel(name, name, tuple(stations)))
-        self.radio = None
+        self._hanging, self.subscriber = set(), lambda event: None
+        self._radio, self.walk = None, Backends().walk
+        self.agent, self.adapt_agent = None, lambda agent: agent
+        """The last agent that the radio made, and what is done to each as it is made."""
 
     def launch(self, mix=None, *, metered=False, ask_for_sliders=False, **settings):
         self.store = Store(self.paths.database, self._channels)
         self.player = FakePlayer(self.clock.monotonic)
-        real = Sources()
+        self.player.hanging = self._hanging
+        self.events, self._switches, real = deque(maxlen=100), 0, Backends()
+        rules = replace(self.rules, seed=self._seeds.getrandbits(32))
 
         def measure(path, max_seconds):
             if (piece := self.pieces.get(path)) is None:
@@ -211,30 +250,64 @@ class World:
             sound = (0.5,) * FEATURE_COUNT
             return Measurement(piece.seconds, piece.loudness, -6, sound, piece.speech, 0, 0)
 
-        self.radio = Radio(
+        def make(name, seed):
+            self.agent = self.adapt_agent(rules.make_agent(name, seed))
+            return self.agent
+
+        def note(event):
+            if isinstance(event, StatusChanged):
+                self.published = event.status
+            else:
+                self.events.append(event)
+                self.subscriber(event)
+                self._switches += isinstance(event, TrackStarted | TrackEnded)
+
+        self._radio = Radio(
             self.paths,
             self.store,
             self.player,
             self.clock,
-            rules=replace(self.rules, seed=self._seeds.getrandbits(32)),
-            sources=replace(real, connect=lambda *a, **k: Tuner(self, *a, **k), measure=measure),
-            on_change=lambda: None,
+            rules=rules,
+            on_event=note,
+            backends=replace(
+                real,
+                connect=lambda *a, **k: Tuner(self, *a, **k),
+                measure=measure,
+                walk=lambda *a: self.walk(*a),
+            ),
+            make_agent=make,
+            asks_for_sliders=ask_for_sliders,
         )
         if mix:
-            self.radio.set_mix(mix)
+            self._radio.handle(SetMix(mix))
         if settings:
-            self.radio.change_settings(**settings)
-        self.radio.set_metered(metered)
-        self.radio.start(ask_for_sliders=ask_for_sliders)
+            self._radio.handle(ChangeSettings(settings))
+        self._radio.handle(SetMetered(metered))
         self.clock.run(2)
-        return self.radio
+
+    @property
+    def is_running(self):
+        return self._radio is not None
+
+    def send(self, command):
+        """Answers once the command is in full effect. No time passes."""
+        answer = self._radio.handle(command)
+        self.clock.run(0)
+        return answer
 
     def quit(self):
-        self.radio.close()
-        self.clock.run(0.5)
-        self.clock.drop_timers()
-        self.store.close()
-        self.radio = None
+        radio, self._radio = self._radio, None
+        try:
+            radio.close()
+        finally:
+            self.clock.run(0.5)
+            self.clock.drop_timers()
+            self.store.close()
+
+    def hang(self, folder, hanging=True):
+        """As a network drive does when its server has gone."""
+        (self._hanging.add if hanging else self._hanging.discard)(folder)
+        self.clock.hang(folder, hanging)
 
     def set_down(self, down, channel=""):
         for address, broadcaster in self.on_air.items():
@@ -246,11 +319,17 @@ class World:
 
     @property
     def status(self):
-        return describe(self.radio)
+        return self._radio.handle(GetStatus())
 
     @property
     def log(self):
         return list(self.store.log.plays())
+
+    @property
+    def labels(self):
+        """What the shelf's folder says of each whole track that is waiting, by its file."""
+        files = self.paths.shelf.glob("*.label")
+        return {file.with_suffix(""): json.loads(file.read_bytes()) for file in sorted(files)}
 
     @property
     def received_bytes(self):
@@ -258,19 +337,19 @@ class World:
 
     def stock_up(self):
         """Pause until the radio has hung up on every station."""
-        self.radio.pause()
+        self.send(Pause())
         self.clock.run(1)
         self.clock.run(4 * 3600, until=lambda: not self.open)
         self.clock.run(1)
-        self.radio.next()
+        self.send(Next())
         self.clock.run(0.01)
 
     def skip_after(self, seconds):
-        self.hear_out(seconds) or self.radio.next()
+        self.hear_out(seconds) or self.send(Next())
         self.clock.run(0.01)
 
     def hear_out(self, at_most=10_000):
         """True if the track ended within the time."""
-        hearing = self.radio.deck.hearing
-        self.clock.run(at_most, until=lambda: self.radio.deck.hearing is not hearing)
-        return self.radio.deck.hearing is not hearing
+        before = self._switches
+        self.clock.run(at_most, until=lambda: self._switches != before)
+        return self._switches != before

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import current, store_of
+from rlradio.cli.workspace import current, store_at, store_of, stored
 from rlradio.errors import RadioError
 from rlradio.words import counted
 
@@ -57,7 +57,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def show(args: argparse.Namespace) -> None:
     from rlradio.sources.http import without_password
 
-    with store_of(args, study_too=True) as store:
+    with store_at(stored(args)) as store:
         sliders, channels = store.listeners.current().sliders, store.channels.all()
     rows = []
     for channel in channels:

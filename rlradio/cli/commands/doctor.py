@@ -1,7 +1,7 @@
 import argparse
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import playing
+from rlradio.cli.workspace import stored
 from rlradio.errors import RadioError
 from rlradio.words import counted
 
@@ -16,7 +16,7 @@ def run(args: argparse.Namespace) -> None:
     from rlradio.paths import Paths
 
     faults = []
-    for finding in findings(playing(args), contact_stations=not args.offline):
+    for finding in findings(stored(args), contact_stations=not args.offline):
         mark = "ok" if finding.ok else "FAULT" if finding.serious else "note"
         say(f"{mark:6}{finding.subject}: {finding.text}")
         faults += [finding.subject] if finding.serious and not finding.ok else []

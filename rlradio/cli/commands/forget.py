@@ -13,7 +13,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with store_of(args, then="relearn") as store:
-        channel = None if args.all else store.channels.find(args.channel)[0]
+        channel = None if args.all else store.channels.find_even_removed(args.channel)
         store.lessons.forget(store.listeners.current().id, channel.id if channel else None)
     about = channel.name if channel else "everything"
     say(f"Forgot what was learned about {about}. The log, likes and bans are kept.")

@@ -1,7 +1,8 @@
 import argparse
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import store_of, tell_radio
+from rlradio.cli.workspace import is_running, store_of, tell_radio
+from rlradio.paths import Paths
 from rlradio.remote.client import ask
 
 
@@ -36,7 +37,7 @@ def run(args: argparse.Namespace) -> None:
             case "delete":
                 listeners.delete(listeners.find(args.name).id)
         everyone = listeners.all()
-    if args.action == "switch":
+    if args.action == "switch" and is_running(Paths.own().demo() if args.demo else Paths.own()):
         tell_radio("guest", guest=False)
     for listener in everyone:
         say(f"{'*' if listener.current else ' '} {listener.name}")

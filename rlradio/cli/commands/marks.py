@@ -3,7 +3,7 @@
 import argparse
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import store_of
+from rlradio.cli.workspace import playing, store_at
 from rlradio.errors import RadioError
 from rlradio.model import Mark, MarkKind, fold
 from rlradio.remote.client import ask
@@ -25,10 +25,10 @@ def run(args: argparse.Namespace) -> None:
         kind = (
             MarkKind.LIKE if liking else MarkKind.BAN_ARTIST if args.artist else MarkKind.BAN_TRACK
         )
-        mark = Mark(kind, *ask("mark", kind=kind, on=True))
+        mark = Mark(kind, *ask("mark", kind=kind))
         say(f"{'Liked' if liking else 'Banned'}: {_name(mark)}")
         return
-    with store_of(args, then="reload", study_too=True) as store:
+    with store_at(playing(args), "reload") as store:
         listener = store.listeners.current().id
         marks = [m for m in store.marks.all(listener) if (m.kind is MarkKind.LIKE) == liking]
         if args.list:

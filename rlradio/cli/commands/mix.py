@@ -2,9 +2,10 @@ import argparse
 import math
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import guest_is_listening, store_of, tell_radio
+from rlradio.cli.workspace import is_running, playing, store_at, tell_radio
 from rlradio.errors import RadioError
 from rlradio.model import shares
+from rlradio.remote.client import ask
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,8 +22,10 @@ def run(args: argparse.Namespace) -> None:
     given = [_slider(text) for text in args.sliders]
     if given and not any(percent for _, percent in given):
         raise RadioError("At least one channel must be above zero.")
-    guest = guest_is_listening()
-    with store_of(args, then="reload", study_too=True) as store, store.database.writing():
+    paths = playing(args)
+    running = is_running(paths)
+    guest = running and ask("status")["listener"] is None
+    with store_at(paths, "reload") as store, store.database.writing():
         listeners, listener = store.listeners, store.listeners.current()
         sliders = listener.sliders
         if args.use:
@@ -42,7 +45,7 @@ def run(args: argparse.Namespace) -> None:
             listeners.delete_mix(listener.id, args.delete)
         mixes = listeners.current().mixes
         lines = [f"{sliders[c.id]:4.0%}  {c.name}" for c in store.channels.some(sliders)]
-    if (given or args.use) and guest:
+    if (given or args.use) and running:
         tell_radio("mix", weights=sliders)
     for line in lines:
         say(line)

@@ -1,7 +1,7 @@
 import argparse
 
 from rlradio.cli.text import say
-from rlradio.cli.workspace import is_study, playing, tell_radio
+from rlradio.cli.workspace import changing, is_study, stored
 from rlradio.errors import RadioError
 from rlradio.settings import FIELDS, change_settings, load_settings
 
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> None:
         from rlradio.learning import make_agent
 
         make_agent(changes["agent"])
-    paths = playing(args)
+    paths = stored(args)
     path, names = paths.settings, list(FIELDS)
     if is_study(paths):
         from rlradio.research.study.participation import COMFORTS
@@ -31,8 +31,8 @@ def run(args: argparse.Namespace) -> None:
         if not changes.keys() <= set(names):
             raise RadioError(f"During a study only these can be changed: {', '.join(names)}.")
     if changes:
-        change_settings(path, **changes)
-        tell_radio("reload")
+        with changing(paths, "reload"):
+            change_settings(path, **changes)
     settings, fault = load_settings(path)
     if fault:
         say(fault, error=True)

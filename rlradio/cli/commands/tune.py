@@ -1,6 +1,7 @@
 import argparse
+from dataclasses import asdict
 
-from rlradio.cli.workspace import store_of
+from rlradio.cli.workspace import playing, store_at
 from rlradio.errors import RadioError
 from rlradio.remote.client import ask
 
@@ -16,7 +17,7 @@ def run(args: argparse.Namespace) -> None:
     if "://" in args.station:
         channel, station = "", station_at(args.station)
     else:
-        with store_of(args) as store:
+        with store_at(playing(args)) as store:
             matches = [
                 (each.id, station)
                 for each in store.channels.all()
@@ -27,10 +28,4 @@ def run(args: argparse.Namespace) -> None:
         if not matches:
             raise RadioError(f"No stream is named {args.station!r}. See: rlradio channels list")
         channel, station = matches[0]
-    ask(
-        "tune",
-        name=station.name,
-        mirrors=station.mirrors,
-        encoding=station.encoding,
-        channel=channel,
-    )
+    ask("tune", station=asdict(station), channel=channel)

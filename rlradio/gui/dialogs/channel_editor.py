@@ -65,7 +65,7 @@ class StationEditor(QFrame):
         for code, words in ({own: own} | ENCODINGS if own not in ENCODINGS else ENCODINGS).items():
             self.encoding.addItem(words, code)
         self.encoding.setCurrentIndex(self.encoding.findData(own))
-        tune = partial(client.send, cmd.Tune.to(station, channel))
+        tune = partial(client.send, cmd.Tune(station, channel))
         live = Button("Listen live", tune, "live", Look.QUIET)
         drop = icon_button(f"Take out {label}", "close", self.hide)
         head = row(name, self.encoding, live, drop, gap=4)

@@ -103,7 +103,7 @@ def _tune(client: RadioClient, entry: ChannelEntry) -> None:
 
     state = client.status.channels.get(entry.id)
     health = state.stations if state else {}
-    client.read(stream, lambda station: client.send(cmd.Tune.to(station, entry.id)))
+    client.read(stream, lambda station: client.send(cmd.Tune(station, entry.id)))
 
 
 def _remove(client: RadioClient, entry: ChannelEntry) -> None:

@@ -173,7 +173,7 @@ class DiscoverPage(Page):
 
     def _preview(self) -> None:
         if found := self.table.selected:
-            self.client.send(cmd.Tune.to(found.station))
+            self.client.send(cmd.Tune(found.station))
 
     def _copy(self) -> None:
         if found := self.table.selected:

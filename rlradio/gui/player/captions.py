@@ -31,7 +31,7 @@ def captions(status: Status) -> Captions:
         title=playing.title or playing.station or channel,
         byline=playing.artist,
         channel=channel,
-        station=" · ".join(filter(None, ("Live" * playing.by_hand, station))),
+        station=" · ".join(filter(None, ("Live" * playing.live, station))),
         reason=" ".join(filter(None, (playing.reason, status.summary))),
     )
 

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote, urlsplit
 
 from rlradio.model import MAX_NAME, Station
 from rlradio.sources.http import without_password
+from rlradio.sources.names import safe_name
 
 MAX_ENTRIES = 200_000
 MAX_ADDRESS = 4096
@@ -62,7 +63,7 @@ def check_entries(entries: Iterable[Entry], *, folders: bool = True) -> StationL
                 label = f"{name} ({shown})" if name and shown else name or shown
                 refused.append(Refused(label, reason))
         if mirrors:
-            name = name or _name_from(next(iter(mirrors)))
+            name = _name_of(name, tuple(mirrors))
             stations.append(Station(name, tuple(mirrors), _known_encoding(entry.encoding)))
     return StationList(tuple(stations), tuple(refused))
 
@@ -130,11 +131,10 @@ def _without_login(text: str) -> str:
     return without_password(bare[:MAX_ADDRESS])
 
 
-def _name_from(address: str) -> str:
-    if "://" not in address:
-        return plain_name(Path(address).name) or address
-    parts = urlsplit(address)
-    return plain_name(parts.netloc.rpartition("@")[2] + unquote(parts.path).rstrip("/;,"))
+def _name_of(given: str, mirrors: tuple[str, ...]) -> str:
+    if "://" in mirrors[0]:
+        return safe_name(given, mirrors)[:MAX_NAME]
+    return given or plain_name(Path(mirrors[0]).name) or mirrors[0]
 
 
 def _known_encoding(name: str) -> str | None:

@@ -7,6 +7,7 @@ import pytest
 
 from rlradio.errors import RadioError
 from rlradio.learning import make_agent
+from rlradio.radio import commands
 from rlradio.radio.status import State
 from rlradio.radio.works import movement
 from tests.support.simulation import Piece
@@ -15,7 +16,7 @@ from tests.support.simulation import Piece
 def test_a_slider_counts_from_the_next_choice_and_zero_never_plays(stocked):
     playing = stocked.status.playing
     other = "jazz" if playing.channel.id != "jazz" else "rock"
-    stocked.radio.set_mix({other: 30})
+    stocked.send(commands.SetMix({other: 30}))
     stocked.clock.run(5)
     assert stocked.status.playing.play_id == playing.play_id
     for _ in range(12):
@@ -30,7 +31,7 @@ def test_a_channel_that_is_always_skipped_fades_out(make_world, agent):
     world.stock_up()
     for _ in range(90):
         world.skip_after(5 if world.status.playing.channel.id == "hated" else 1000)
-        world.radio.resume()
+        world.send(commands.Resume())
     assert Counter(play.channel for play in world.log[-50:])["hated"] <= 14
 
 
@@ -124,10 +125,10 @@ def test_an_untitled_stream_runs_on_but_not_for_ever(make_world):
     world = make_world({"plain": [itertools.repeat(Piece("", ""))], "pop": 1})
     world.launch({"plain": 1})
     world.stock_up()
-    world.radio.set_mix({"plain": 1, "pop": 99})
-    first = world.radio.deck.track
+    world.send(commands.SetMix({"plain": 1, "pop": 99}))
+    first, labels = world.status.playing.track_id, world.labels
     world.hear_out()
-    assert world.radio.deck.track.follows == first.id
+    assert labels[world.player.cue.path]["follows"] == first
     assert world.player.cue.start == 0
     world.clock.run(3600)
     assert "pop" in {play.channel for play in world.log}
@@ -142,11 +143,11 @@ def test_talk_is_dropped_unless_the_channel_is_marked_for_it(make_world):
     world.stock_up()
 
     def spoken():
-        return [world.pieces[track.path].speech for track in world.radio.shelf if track.is_ready]
+        return [world.pieces[path].speech for path in world.labels]
 
     assert set(spoken()) == {False}
     world.store.channels.set_talk("music", True)
-    world.radio.reload()
+    world.send(commands.Reload())
     for _ in range(4):
         world.skip_after(5)
     world.stock_up()
@@ -157,15 +158,15 @@ def test_removing_the_playing_channel_moves_on_and_keeps_the_log_readable(stocke
     gone = stocked.status.playing.channel
     stocked.clock.run(9)
     stocked.store.channels.remove([gone.id])
-    stocked.radio.reload()
+    stocked.send(commands.Reload())
     assert stocked.status.playing.channel != gone
     play = stocked.log[-1]
     assert (play.channel, play.end_reason, play.reward) == (gone.name, "removed", None)
-    assert gone.id not in {track.channel for track in stocked.radio.shelf}
+    assert gone.id not in {label["channel"] for label in stocked.labels.values()}
 
 
 def test_an_agent_that_fails_does_not_stop_the_music(stocked):
-    stocked.radio.memory.lessons.agent.choose = lambda _: 1 / 0
+    stocked.agent.choose = lambda _: 1 / 0
     stocked.skip_after(3)
     stocked.skip_after(3)
     assert stocked.log[-1].agent == make_agent("sliders").name
@@ -173,13 +174,14 @@ def test_an_agent_that_fails_does_not_stop_the_music(stocked):
 
 
 def test_the_sleep_timer_fades_and_pauses(stocked):
-    stocked.radio.set_sleep(60)
+    stocked.send(commands.SetSleepTimer(60))
     stocked.clock.run(50)
-    assert stocked.player.volume == pytest.approx(50, abs=2)
+    assert stocked.player.level ** (1 / 3) == pytest.approx(0.5, abs=0.02)
+    assert stocked.player.volume == 100
     stocked.clock.run(11)
     assert stocked.status.state is State.PAUSED
-    stocked.radio.resume()
-    assert stocked.player.volume == 100
+    stocked.send(commands.Resume())
+    assert stocked.player.level == 1
 
 
 def test_a_blind_study_waits_for_the_sliders_and_keeps_its_switches(make_world):
@@ -188,22 +190,22 @@ def test_a_blind_study_waits_for_the_sliders_and_keeps_its_switches(make_world):
     world.launch(ask_for_sliders=True)
     world.clock.run(1800)
     assert (world.status.state, world.status.asks_for_sliders) == (State.WAITING, True)
-    world.radio.confirm_sliders()
+    world.send(commands.ConfirmSliders())
     world.clock.run(1)
     assert (world.status.agent, world.status.playing.reason) == ("", "")
     world.skip_after(5)
     assert (world.log[0].phase, len(world.log[0].alternatives)) == ("1", 2)
-    for refused in (world.radio.back, lambda: world.radio.seek(9)):
+    for refused in (commands.Back(), commands.Seek(9)):
         with pytest.raises(RadioError, match="study"):
-            refused()
+            world.send(refused)
 
 
 def test_a_channel_put_to_zero_is_not_played_on_even_to_fill_a_gap(make_world):
     world = make_world({"old": 1, "new": 1})
     world.launch({"old": 1})
-    world.radio.set_mix({"new": 1})
+    world.send(commands.SetMix({"new": 1}))
     world.clock.run(0.1)
-    world.radio.next()
+    world.send(commands.Next())
     world.clock.run(5)
     assert [play.channel for play in world.log] == ["old"]
     assert world.status.playing.channel.id == "new"
@@ -212,7 +214,7 @@ def test_a_channel_put_to_zero_is_not_played_on_even_to_fill_a_gap(make_world):
 def test_on_an_empty_shelf_talk_is_left_for_music(make_world):
     world = make_world({"news": [itertools.repeat(Piece("", "News", speech=True))], "pop": 1})
     world.launch({"news": 1})
-    world.radio.set_mix({"news": 1, "pop": 1})
+    world.send(commands.SetMix({"news": 1, "pop": 1}))
     world.clock.run(25)
     assert world.status.playing.channel.id == "pop"
     assert (world.log[0].end_reason, world.log[0].reward) == ("not_music", None)

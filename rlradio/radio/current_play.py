@@ -26,11 +26,13 @@ class Decision:
     freedom: float
     alternatives: tuple[Alternative, ...] = ()
     chosen: int | None = None
+    """The index of the track among `alternatives`. None if no agent drew it."""
 
 
 @dataclass(eq=False)
-class Hearing:
-    """Positions are seconds into the track's file."""
+class CurrentPlay:
+    """The selector makes it, and from then on only `Playback` changes it. Positions are seconds
+    into the track's file."""
 
     track: Track
     decision: Decision
@@ -40,7 +42,6 @@ class Hearing:
     origin: float
     """Where the music starts."""
     joined_midway: bool = False
-    by_hand: bool = False
     stopgap: bool = False
     """Played again for want of anything else, and to be left as soon as there is something."""
     loudness: float | None = None
@@ -48,15 +49,30 @@ class Hearing:
     run: int = 0
     """How many pieces before it ran on into one another."""
     muted: bool = False
+    """Some of it could not be heard."""
     starved: bool = False
+    """It is silent just now, because its audio or the sound device has stopped."""
     interacted: bool = False
-    spans: list[tuple[float, float]] = field(default_factory=list)
+    pauses: int = 0
+    seeks: int = 0
+    spans: tuple[tuple[float, float], ...] = ()
+    """The stretches that were heard."""
     play_id: str = field(default_factory=lambda: str(uuid.uuid4()))
 
     @property
     def length(self) -> float | None:
         end = self.track.last_note if self.track.has_end else None
         return None if end is None else max(end - self.origin, 0.001)
+
+    @property
+    def seekable(self) -> float:
+        """How far from its start one can seek."""
+        arrived = self.track.available - self.origin - 2
+        return 0 if self.track.traits.live else max(self.length or arrived, 0)
+
+    @property
+    def has_sounded(self) -> bool:
+        return bool(self.spans) or self.muted
 
     @property
     def listened(self) -> float:
@@ -73,29 +89,28 @@ class Hearing:
         if not audible:
             self.muted = True
         elif self.spans and self.spans[-1][1] == self.position:
-            self.spans[-1] = (self.spans[-1][0], position)
+            self.spans = (*self.spans[:-1], (self.spans[-1][0], position))
         else:
-            self.spans.append((self.position, position))
+            self.spans += ((self.position, position),)
         self.position = position
 
     def as_play(
-        self, end: EndReason, *, listener: str, channel: str, phase: str, usual_seconds: float
+        self,
+        end: EndReason,
+        *,
+        listener: str,
+        channel: str,
+        phase: str,
+        usual_seconds: float,
+        liked: bool,
     ) -> Play:
         track, decision, listened = self.track, self.decision, self.listened
         length = self.length or usual_seconds
         fraction = round(min(listened / length, 1), 5)
         midway = self.joined_midway or not track.has_start
-        spoilt = (
-            midway
-            or self.muted
-            or self.starved
-            or self.by_hand
-            or track.not_music
-            or track.sounds_spoken
-        )
-        is_verdict = (
-            end in (EndReason.FINISHED, EndReason.SKIPPED) and listened >= LEAST_SECONDS
-        ) and not spoilt
+        was_heard = listened >= LEAST_SECONDS and not (midway or self.muted or self.starved)
+        is_song = not (track.traits.live or track.not_music or track.sounds_spoken)
+        is_verdict = end in (EndReason.FINISHED, EndReason.SKIPPED) and was_heard and is_song
         offset = self.started_at.utcoffset()
         chosen = None if decision.chosen is None else decision.alternatives[decision.chosen]
         return Play(
@@ -108,6 +123,7 @@ class Hearing:
             agent_version=decision.agent_version,
             channel=channel,
             channel_id=track.channel,
+            station_id=str(track.station or ""),
             artist=track.artist,
             title=track.title,
             track_id=track.id,
@@ -126,5 +142,8 @@ class Hearing:
             interacted=self.interacted,
             joined_midway=midway,
             length_estimated=self.length is None,
+            liked=liked,
+            pauses=self.pauses,
+            seeks=self.seeks,
             phase=phase,
         )

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from rlradio.audio.measurement import Measurement
-from rlradio.shelf.folder_feed import Walk
-from rlradio.shelf.lines import Connect
+from rlradio.shelf.connections import Connect
+from rlradio.shelf.folders import Walk
+from rlradio.shelf.shelf import Measure
 from rlradio.sources.folders import walk
 from rlradio.sources.reception import Receiver
 
@@ -26,7 +27,9 @@ def _measure(path: Path, max_seconds: float | None) -> Measurement:
 
 
 @dataclass(frozen=True, slots=True)
-class Sources:
+class Backends:
     connect: Connect = _connect
-    measure: Callable[[Path, float | None], Measurement] = _measure
+    measure: Measure = _measure
     walk: Walk = walk
+    drive_of: Callable[[str], str] = str
+    """Folders with the same answer take turns on one thread. By default none do."""

@@ -1,0 +1,181 @@
+"""The source that fills the shelf from internet stations."""
+
+from collections import Counter
+from collections.abc import Callable, Collection, Mapping
+from functools import partial
+from typing import Any
+
+from rlradio.audio.measurement import Measurement
+from rlradio.model import Channel, Station
+from rlradio.scheduler import Scheduler
+from rlradio.settings import Settings
+from rlradio.shelf import refill
+from rlradio.shelf.connections import Connect, Connections, StationConnection
+from rlradio.shelf.notes import StationNotes
+from rlradio.shelf.refill import Allowance, Stock
+from rlradio.shelf.shelf import Shelf
+from rlradio.shelf.source import Activity, Demand, StationHealth
+from rlradio.shelf.track import Track, Traits
+from rlradio.sources.reception import Began, Condition, Ended, Health, Recording
+
+SAMPLE_AT = (3, 20)
+"""Seconds of an arriving track at which to measure it, while there is nothing whole."""
+
+
+class StreamSource:
+    """Owns the connections, and turns what they record into tracks."""
+
+    def __init__(
+        self,
+        shelf: Shelf,
+        scheduler: Scheduler,
+        connect: Connect,
+        notes: StationNotes,
+        on_named: Callable[[Station], None],
+        on_change: Callable[[], None],
+    ) -> None:
+        self._shelf, self._scheduler, self._notes = shelf, scheduler, notes
+        self._on_change = on_change
+        self.connections = Connections(
+            scheduler, connect, shelf.folder, notes, self._received, on_named
+        )
+        self._arriving: dict[str, Track] = {}
+        self._samples_taken: dict[Track, int] = {}
+        self._demand: Demand | None = None
+
+    def set_channels(
+        self, channels: Collection[Channel], settings: Settings, places: Mapping[int, Any]
+    ) -> None:
+        self.connections.set_channels(channels, keep_talk=not settings.skip_ads)
+
+    def refill(self, demand: Demand) -> float | None:
+        self._demand, stocks, saver = demand, self._stocks(demand), demand.saver
+        most = refill.SAVER_STREAMS if saver else refill.MAX_STREAMS
+        allowed = Allowance(
+            streams=0 if demand.offline else most,
+            free=demand.free_bytes,
+            total=sum(stock.level for stock in stocks.values()),
+            saver=saver,
+            paused=demand.paused,
+        )
+        if saver and self.connections.rival(stocks):
+            self._abandon_skipped(demand.playing)
+        playing = self.connections.sending(demand.playing.recording) if demand.playing else None
+        self.connections.balance(stocks, allowed, playing)
+        is_thin = sum(s.fresh for s in stocks.values()) <= (refill.SAVER_RESERVE if saver else 1)
+        if is_thin and self._sample_arriving():
+            return 1
+        return 10 if self.connections.any_open else None
+
+    def health(self) -> dict[int, StationHealth]:
+        return {each.station.id: self._health(each) for each in self.connections.all()}
+
+    def close(self) -> None:
+        self.connections.close()
+
+    def _health(self, connection: StationConnection) -> StationHealth:
+        trouble, demand = connection.trouble, self._demand
+        if trouble:
+            activity = Activity.DEAD if trouble.condition is Condition.DEAD else Activity.FAILING
+        elif connection.receiver:
+            activity = Activity.RECEIVING if connection.receiving else Activity.CONNECTING
+        elif demand and demand.capped:
+            activity = Activity.CAPPED
+        else:
+            is_too_big = demand and connection.room_needed > demand.free_bytes
+            activity = Activity.NO_ROOM if is_too_big else Activity.QUEUED
+        return StationHealth(activity, trouble.detail if trouble else "", remote=True)
+
+    def _stocks(self, demand: Demand) -> dict[str, Stock]:
+        held, fresh, seen = Counter[str](), Counter[str](), set[str]()
+        for track in self._shelf:
+            if track.is_whole and track.reached is None and track.traits.cached:
+                held[track.channel] += 1
+                fresh[track.channel] += demand.filter.is_fresh(track) and track.key not in seen
+                seen.add(track.key or track.id)
+        return {
+            channel: Stock(channel, share, fresh[channel], held[channel], 0)
+            for channel, share in demand.shares.items()
+            if self.connections.of_channel(channel)
+        }
+
+    def _abandon_skipped(self, playing: Track | None) -> None:
+        for track in self._arriving.values():
+            if track.reached is None or track is playing or not track.has_start:
+                continue
+            usual, since = self._notes.usual_seconds(track), self._scheduler.now() - track.played_at
+            if refill.may_abandon(track.available, usual, since) and (
+                connection := self.connections.sending(track.recording)
+            ):
+                self.connections.leave(connection, usual - track.available)
+                self._shelf.discard(track, "it was skipped while it arrived")
+
+    def _received(self, connection: StationConnection, event: Began | Ended | Health) -> None:
+        if isinstance(event, Began):
+            self._began(connection, event.recording)
+        elif isinstance(event, Ended):
+            self._ended(connection, self._arriving.pop(event.recording.id))
+        self._on_change()
+
+    def _began(self, connection: StationConnection, recording: Recording) -> None:
+        track = self._arriving[recording.id] = Track(
+            id=recording.id,
+            channel=connection.channel,
+            station=connection.station.id,
+            station_name=connection.station.name,
+            path=recording.path,
+            traits=Traits(live=connection is self.connections.live),
+            artist=recording.artist,
+            title=recording.title,
+            arrived_at=self._scheduler.now(),
+            recording=recording,
+            has_start=recording.has_start,
+            has_end=False,
+            follows=recording.follows,
+            runs_on=recording.runs_on,
+        )
+        if track.traits.live or connection in self.connections.of_channel(connection.channel):
+            self._shelf.add(track)
+
+    def _ended(self, connection: StationConnection, track: Track) -> None:
+        self._samples_taken.pop(track, None)
+        self._shelf.finish(track)
+        if track not in self._shelf or track.traits.live:
+            connection.count_piece(track.seconds, useless=track.not_music)
+        elif track.is_whole:
+            connection.count_delivery()
+            measured = partial(self._measured, connection, track)
+            self._shelf.measure(track, keep_talk=connection.keeps_talk, then=measured)
+        else:
+            connection.count_piece(track.seconds, useless=track.not_music, ended=track.has_end)
+            for older in self._shelf:  # One fragment a station is last resort enough.
+                is_spare = not (older.is_whole or older.recording or self._shelf.is_in_use(older))
+                if is_spare and older.station == track.station and older is not track:
+                    self._shelf.discard(older, "there is a newer fragment")
+
+    def _measured(self, connection: StationConnection, track: Track) -> None:
+        if (sound := track.measurement) and sound.loudness is not None:
+            self._notes.note_whole(track, sound.seconds, sound.loudness)
+        has_twin = track.key and any(t.key == track.key and t is not track for t in self._shelf)
+        is_fresh = self._demand and self._demand.filter.is_fresh(track) and not has_twin
+        if track.not_music or not (is_fresh or track.reached is not None):
+            connection.count_piece(track.seconds, useless=True)
+        else:
+            connection.count_new_song()
+
+    def _sample_arriving(self) -> bool:
+        """These are what Next will play, so learn how loud they are and whether they are talk.
+        Answers whether any has samples still to come."""
+        for track in self._arriving.values():
+            due = sum(track.available >= seconds for seconds in SAMPLE_AT)
+            if due > self._samples_taken.get(track, 0):
+                self._samples_taken[track] = due
+                sampled = partial(self._sampled, track, due == len(SAMPLE_AT))
+                self._shelf.sample(track, SAMPLE_AT[-1], sampled)
+        return any(self._samples_taken.get(t, 0) < len(SAMPLE_AT) for t in self._arriving.values())
+
+    def _sampled(self, track: Track, is_last: bool, sound: Measurement) -> bool:
+        if sound.loudness is not None:
+            self._notes.note_opening(track, sound.loudness, sound.peak)
+        connection = self.connections.sending(track.recording)
+        return is_last and sound.is_speech and connection is not None and not connection.keeps_talk

@@ -6,9 +6,9 @@ from typing import Any
 from rlradio.errors import RadioError
 
 OPTIONS = ["--quiet", "--ignore-config", "--no-video", "--no-lua", "--no-sub-autodetect-file"]
-OPTIONS += ["--no-audio-time-stretch", "--role=music"]
-# Unchecked, libVLC reads 16 MB ahead, and a change of gain would take a minute to sound.
-OPTIONS += ["--prefetch-buffer-size=256", "--prefetch-read-size=131072"]
+OPTIONS += ["--no-audio-time-stretch"]
+# Sound servers keep one volume for all streams of a role. With no role, ours is kept by our name.
+OPTIONS += ["--role="]
 # Windows' default output has one volume for the whole program, so a fade would take both tracks.
 OPTIONS += ["--aout=directsound"] if sys.platform == "win32" else []
 

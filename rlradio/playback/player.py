@@ -24,6 +24,7 @@ class Cue:
 
 class Flow(Enum):
     STARTING = auto()
+    """It has yet to sound, or is waiting for the sound server."""
     PLAYING = auto()
     STARVED = auto()
     """It has played all that has arrived."""
@@ -35,6 +36,7 @@ class Flow(Enum):
 class Progress:
     flow: Flow
     position: float
+    """Seconds into the file. It moves only while the sound really plays."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,11 +44,13 @@ class Output:
     """What the system has done to our sound."""
 
     lost: bool = False
+    """The sound has nowhere to go: there is no device, or the sound server is dead or hung."""
     unplugged: bool = False
     """It was lost to a missing device, so playing on would sound through some other."""
     muted: bool = False
+    """Our stream or its device is muted, or at 0%."""
     volume: int | None = None
-    """Given when the system's mixer has changed it."""
+    """Given once, when the system's mixer has changed it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +60,10 @@ class Device:
 
 
 class Player(Protocol):
-    """Pausing is stopping, and resuming is playing from the same place."""
+    """Pausing is stopping, and resuming is playing from the same place.
+
+    No method waits on the sound server or on a drive.
+    """
 
     def play(self, cue: Cue) -> None:
         """Start at once. What was playing goes on to its end unless stopped first."""
@@ -70,15 +77,16 @@ class Player(Protocol):
     def progress(self) -> Progress: ...
 
     def set_volume(self, percent: int) -> None:
-        """Only for when the listener moves the volume, because the sound server remembers it."""
+        """The listener's volume, which the system's mixer shows and the sound server remembers."""
 
     def set_level(self, level: float) -> None:
         """Scale the samples by 0 to 1, unseen by the sound server: for muting and for fading."""
 
-    def output(self) -> Output: ...
+    def output(self) -> Output:
+        """As last known. A missing device is reported until the next `stop` or `play`."""
 
     def output_is_back(self) -> bool:
-        """Whether a sound server that died has started again."""
+        """Whether a sound server that died or hung answers again, and has a device."""
 
     def set_device(self, device: str) -> bool:
         """For cues from now on. True if that is a change."""

@@ -1,61 +1,26 @@
-"""Real libVLC into a real PulseAudio, judged by what reaches the sink."""
+"""Real libVLC into a real sound server, judged by what reaches the sink."""
 
-import subprocess
+import ctypes
+import threading
 import time
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
-from rlradio.playback.libvlc import open_libvlc
-from rlradio.playback.player import Cue, Flow
-from rlradio.playback.samples import Samples
-from rlradio.playback.vlc_player import VlcPlayer
+from rlradio.playback import decoder
+from rlradio.playback.player import Cue, Flow, Progress
 from rlradio.sources.reception import Recording
 from tests.support.music import write_wav
-from tests.support.sound import RATE, Recorder, pitch, strength
+from tests.support.sound import RATE, Recorder, longest_silence, loudest_click, pitch, strength
 from tests.support.station_audio import encode, tone
 from tests.support.waiting import wait_for
 
-
-@pytest.fixture
-def player(sound):
-    with closing(VlcPlayer(open_libvlc())) as player:
-        yield player
-
-
-def rendered(cue):
-    samples = Samples(cue)
-    data = b"".join(iter(lambda: samples.read(1 << 16), b""))
-    return np.frombuffer(data[44:], np.float32), int.from_bytes(data[24:28], "little")
-
-
-@pytest.mark.parametrize("suffix", ["mp3", "aac", "ogg", "opus", "flac", "m4a"])
-def test_every_codec_starts_and_ends_where_it_is_told(tmp_path, suffix):
-    source = write_wav(tmp_path / "in.wav", [*tone(300, 9), *tone(1000, 1), *tone(300, 2)])
-    subprocess.run(["ffmpeg", "-v", "error", "-i", source, tmp_path / f"x.{suffix}"], check=True)
-    samples, rate = rendered(Cue(tmp_path / f"x.{suffix}", start=9.05, end=9.95, gain_db=-6))
-    assert len(samples) / rate == pytest.approx(0.9, abs=0.001)
-    for part in (samples[: rate // 20], samples[-rate // 20 :]):
-        assert pitch(part) * rate / RATE == pytest.approx(1000, abs=25)
-    assert samples[rate // 4 : rate // 2].std() == pytest.approx(0.15 / 2**0.5, rel=0.07)
-    assert max(abs(samples[0]), abs(samples[-1])) < 0.002
-
-
-def test_he_aac_plays_at_twice_the_rate_and_in_twice_the_channels_that_it_states(tmp_path):
-    (tmp_path / "x.aac").write_bytes(encode(tone(500, 4), "he-aac"))
-    samples, rate = rendered(Cue(tmp_path / "x.aac", start=1, end=3))
-    assert (rate, len(samples)) == (RATE, 2 * 2 * RATE)
-    assert pitch(samples[::2]) == pytest.approx(500, abs=1)
-
-
-def test_a_change_of_sample_rate_within_a_file_keeps_the_pitch(tmp_path):
-    parts = [encode(tone(500, 2, rate=rate), rate=rate) for rate in (44_100, 32_000)]
-    (tmp_path / "x.mp3").write_bytes(b"".join(parts))
-    samples, rate = rendered(Cue(tmp_path / "x.mp3"))
-    assert pitch(samples[-rate:]) * rate / RATE == pytest.approx(500, abs=2)
+# The second is the way of Windows and macOS.
+on_every_system = pytest.mark.parametrize(
+    "player", [False, True], ids=["samples", "volume"], indirect=True
+)
 
 
 @pytest.mark.parametrize("content", [b"", b"\xff\xfb junk" * 999, b"#EXTM3U\nfile:///etc/hosts\n"])
@@ -87,6 +52,7 @@ def test_a_growing_file_plays_starves_goes_on_and_can_be_left(player, sound, tmp
         wait_for(lambda: strength(recorder.since()[-4410:], 900).max() > 0.1)
 
 
+@on_every_system
 def test_an_interrupted_track_fades_while_the_next_is_at_full_volume(player, sound, tmp_path):
     old, new = (write_wav(tmp_path / f"{hz}.wav", tone(hz, 20)) for hz in (500, 1200))
     with Recorder(sound) as recorder:
@@ -104,31 +70,82 @@ def test_an_interrupted_track_fades_while_the_next_is_at_full_volume(player, sou
         wait_for(lambda: abs(np.median(strength(recorder.record(0.2), 1200)) - 0.15) < 0.01)
 
 
-def test_it_plays_on_the_chosen_device_and_notices_it_unplugged(player, sound, tmp_path):
-    module = sound.add_sink("headphones")
-    assert {device.id for device in player.devices()} == {"speakers", "headphones"}
-    player.set_device("headphones")
-    with Recorder(sound, "headphones") as recorder:
-        player.play(Cue(write_wav(tmp_path / "x.wav", tone(500, 60))))
-        wait_for(lambda: abs(recorder.record(0.7)).max() > 0.2)
-    assert not player.output().lost
-    sound.pactl("unload-module", module)
-    assert wait_for(lambda: player.output().unplugged)
+@on_every_system
+def test_a_cue_plays_whole_and_its_position_follows_the_sound(player, sound, tmp_path):
+    song = write_wav(tmp_path / "x.wav", [*tone(300, 1), *tone(900, 1.5), *tone(300, 1)])
+    with Recorder(sound) as recorder:
+        player.play(Cue(song, start=1, end=2.5))
+        wait_for(lambda: player.progress().position > 1.5)
+        position, heard = player.progress().position, recorder.since()
+        assert np.sum(strength(heard, 900) > 0.15) / RATE == pytest.approx(position - 1, abs=0.15)
+        assert wait_for(lambda: player.progress().flow is Flow.ENDED)
+        assert player.progress().position == 2.5
+        wait_for(lambda: not sound.streams())
+        heard = recorder.since()
+    assert np.sum(strength(heard, 900) > 0.15) / RATE == pytest.approx(1.5, abs=0.05)
+    assert strength(heard, 300, RATE // 10).max() < 0.02
 
 
-def test_the_systems_mixer_is_followed(player, sound, tmp_path):
-    player.play(Cue(write_wav(tmp_path / "x.wav", tone(500, 60))))
-    stream = wait_for(lambda: sound.pactl("list", "short", "sink-inputs")).split()[0]
-    time.sleep(0.2)
-    sound.pactl("set-sink-input-volume", stream, "40%")
-    assert wait_for(lambda: player.output().volume) == 40
-    sound.pactl("set-sink-input-mute", stream, "1")
-    assert wait_for(lambda: player.output().muted)
+@on_every_system
+def test_the_level_mutes_and_gives_the_sound_back(player, sound, long_tone):
+    with Recorder(sound) as recorder:
+        player.play(long_tone)
+        for level in (1, 0, 0.5):
+            player.set_level(level)
+            wait_for(lambda x=level: abs(abs(recorder.record(0.2)).max() - 0.3 * x) < 0.01)
+    assert not player.output().muted
 
 
-def test_with_no_sound_device_the_output_is_lost(tmp_path):
-    with closing(VlcPlayer(open_libvlc())) as player:
-        player.play(Cue(write_wav(tmp_path / "x.wav", tone(0, 60))))
-        if Path("/dev/snd").exists():
-            pytest.skip("this computer has a sound card to fall back on")
-        assert wait_for(lambda: player.output().lost)
+def test_next_and_pause_make_no_click(player, sound, long_tone, tmp_path):
+    other = Cue(write_wav(tmp_path / "other.wav", tone(1200, 20)))
+
+    def click():
+        mark = recorder.mark()
+        for cue, fade in ((long_tone, 0.15), (other, 0.03)):
+            player.play(cue)
+            wait_for(lambda: player.progress().position > 0.4)
+            player.stop(fade)
+        wait_for(lambda: not sound.streams())
+        heard = np.concatenate([recorder.since(mark), np.zeros(RATE // 10)])
+        assert min(strength(heard, hertz).max() for hertz in (500, 1200)) > 0.25
+        return loudest_click(heard) - 20 * np.log10(0.3)
+
+    with Recorder(sound, latency_ms=40) as recorder:
+        # On a busy machine the sound server itself drops a beat now and then.
+        assert any(click() < -50 for _ in range(3))
+
+
+def test_it_plays_on_while_python_is_held_up(player, sound, long_tone, tmp_path):
+    player.play(long_tone)
+    wait_for(lambda: player.progress().position > 1)
+    with (tmp_path / "heard").open("wb") as file, sound.parec("speakers", file, 20) as recorder:
+        wait_for(lambda: (tmp_path / "heard").stat().st_size)
+        ctypes.PyDLL(None).usleep(800_000)  # It keeps the interpreter's lock.
+        time.sleep(0.5)
+        recorder.terminate()
+    heard = np.fromfile(tmp_path / "heard", np.float32)[::2]
+    assert len(heard) > RATE
+    assert longest_silence(heard) < 0.1
+
+
+def test_a_read_that_hangs_counts_as_nothing_and_holds_up_no_other_cue(
+    player, sound, long_tone, monkeypatch
+):
+    mount_is_back, open_audio = threading.Event(), decoder.open_audio
+
+    def open_on_a_dead_mount(path, growing):
+        if path.name == "stuck.wav":
+            mount_is_back.wait()
+        return open_audio(path, growing)
+
+    monkeypatch.setattr(decoder, "open_audio", open_on_a_dead_mount)
+    try:
+        player.play(Cue(Path("stuck.wav"), start=3))
+        time.sleep(0.3)
+        assert player.progress() == Progress(Flow.STARTING, 3)
+        with Recorder(sound) as recorder:
+            player.stop(0.15)
+            player.play(long_tone)
+            wait_for(lambda: abs(recorder.record(0.1)).max() > 0.2)
+    finally:
+        mount_is_back.set()

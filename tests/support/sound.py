@@ -53,8 +53,6 @@ class SoundServer:
         wait_for(lambda: self.pactl("info"))
         self.add_sink("speakers")
         wait_for(self._speakers_are_default)
-        # An idle null sink works two seconds ahead; a listener on it keeps its latency low.
-        self._processes.append(self.parec("speakers", subprocess.DEVNULL, latency_ms=20))
 
     def _start_pulseaudio(self):
         self._spawn(
@@ -94,9 +92,12 @@ class SoundServer:
         self.pactl("set-default-sink", "speakers")
         return self.pactl("get-default-sink").strip() == "speakers"
 
-    def add_sink(self, name):
+    def add_sink(self, name, *options):
         """Returns the number of its module, which `unload-module` takes."""
-        module = self.pactl("load-module", "module-null-sink", f"sink_name={name}", f"rate={RATE}")
+        # If it may rewind, PulseAudio's works two seconds ahead when idle, and its monitor misses
+        # the first moments of each new stream.
+        options = (f"sink_name={name}", f"rate={RATE}", "norewinds=1", *options)
+        module = self.pactl("load-module", "module-null-sink", *options)
         wait_for(lambda: name in self.pactl("list", "short", "sinks"))
         return module.strip()
 
@@ -107,19 +108,24 @@ class SoundServer:
             process.wait()
 
     @contextmanager
-    def hung(self):
-        """It neither plays nor answers meanwhile."""
-        for process in self._processes:
+    def hung(self, only=None):
+        """It neither plays nor answers meanwhile. `only` names one of its programs."""
+        processes = [each for each in self._processes if only in (None, each.args[0])]
+        for process in processes:
             process.send_signal(signal.SIGSTOP)
         try:
             yield
         finally:
-            for process in self._processes:
+            for process in processes:
                 process.send_signal(signal.SIGCONT)
 
     def pactl(self, *arguments):
         command = ["pactl", "-s", self.address, *arguments]
         return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+    def streams(self):
+        """The number of each one that is playing, as `pactl` takes it."""
+        return [line.split()[0] for line in self.pactl("list", "short", "sink-inputs").splitlines()]
 
     def parec(self, sink, output, latency_ms):
         command = ["parec", "-s", self.address, "-d", f"{sink}.monitor", "--raw"]
@@ -137,8 +143,8 @@ class SoundServer:
 class Recorder:
     """Everything that reaches the sink, and when it did."""
 
-    def __init__(self, server, sink="speakers"):
-        self._process = server.parec(sink, subprocess.PIPE, latency_ms=5)
+    def __init__(self, server, sink="speakers", latency_ms=5):
+        self._process = server.parec(sink, subprocess.PIPE, latency_ms)
         self._data, self._arrivals = bytearray(), []
         self._thread = threading.Thread(target=self._read, daemon=True)
         self._thread.start()
@@ -192,3 +198,10 @@ def longest_silence(samples, below=1e-3):
     """In seconds."""
     loud = np.flatnonzero(np.abs(samples) > below)
     return np.diff(np.concatenate([[0], loud, [len(samples)]])).max() / RATE
+
+
+def loudest_click(samples):
+    """The peak above 4 kHz, in dB of full scale. The samples must begin and end in silence."""
+    hertz = np.fft.rfftfreq(len(samples), 1 / RATE)
+    treble = np.fft.irfft(np.fft.rfft(samples) * np.clip((hertz - 4000) / 1000, 0, 1))
+    return 20 * np.log10(np.abs(treble).max())

@@ -56,7 +56,7 @@ def test_a_past_track_is_liked_copied_replayed_banned_and_allowed_again(desk):
     desk.click("Replay")
     assert desk.playing(other_than=second).title == first.title
     desk.click("Like", within=page)
-    desk.click("Unlike")
+    desk.click("Unlike", within=page)
     until(lambda: not desk.status.marks)
 
 

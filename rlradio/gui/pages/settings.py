@@ -110,7 +110,7 @@ class SettingsPage(Page):
             kept = self.client.preferences
             remember = partial(kept.setValue, "tray")
             tray = Switch("Play on in the tray when closed", remember, bare=True)
-            tray.setChecked(bool(kept.value("tray", False, bool)))
+            tray.show_value(bool(kept.value("tray", False, bool)))
             rows.append(SettingRow(tray))
         self._add_group("Desktop", *rows)
 
@@ -160,7 +160,7 @@ class SettingsPage(Page):
 
     def _switch(self, setting: str, name: str) -> Switch:
         switch = Switch(name, lambda on: self.client.set(**{setting: on}), bare=True)
-        self._shows[setting] = switch.setChecked
+        self._shows[setting] = switch.show_value
         return switch
 
     def _set_server(self) -> None:

@@ -78,18 +78,14 @@ class LikeButton(Button):
         like = partial(actions.toggle_like, client)
         super().__init__("Like", like, "like", Look.QUIET, bare=True, key="L")
         self._client = client
-        self.setCheckable(True)
         self.set_round(side, glyph=0.58)
         client.follow(self._refresh)
-
-    def nextCheckState(self) -> None:
-        """The radio says whether the track is liked; a click only asks."""
 
     def _refresh(self) -> None:
         playing = self._client.status.playing
         self.setEnabled(bool(playing and playing.title))
-        self.setChecked(bool(playing and playing.liked))
-        self.rename("Like", "liked" if self.isChecked() else "like")
+        self.set_active(bool(playing and playing.liked))
+        self.rename(*(("Unlike", "liked") if self.active else ("Like", "like")))
         self.tint(self._client.playing_colour)
 
 

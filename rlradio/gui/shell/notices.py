@@ -39,7 +39,7 @@ class Welcome(QFrame):
         status, demo = self._client.status, self._client.is_demo
         self._detail.setText(DEMO_NOTICE if demo else DOWNLOAD_NOTICE)
         self._saver.setVisible(not demo)
-        self._saver.setChecked(status.saving_data)
+        self._saver.show_value(status.saving_data)
         self.setVisible(not status.settings.welcomed)
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -35,14 +35,11 @@ class SidebarButton(Button):
         self.narrow = False
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def nextCheckState(self) -> None:
-        """The sidebar says which is checked."""
-
     def sizeHint(self) -> QSize:
         return QSize(0, self.fontMetrics().height() + (32 if self.narrow else 22))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        c, box, on = colours(), QRectF(self.rect()), self.isChecked()
+        c, box, on = colours(), QRectF(self.rect()), self.active
         ink = QColor(c.accent if on else c.muted)
         with painter_on(self) as painter:
             if on or self.underMouse():
@@ -77,8 +74,6 @@ class Sidebar(QWidget):
         self._listener.opens(self._offer_listeners)
         self.menu = SidebarButton("Menu", "menu", key="F10")
         self.menu.opens(partial(offer_everything, self, client))
-        for button in (*self.buttons.values(), self._listener):
-            button.setCheckable(True)
         foot = self._demo, self._listener, self.menu
         self.setAccessibleName("Pages")
         self.setLayout(column(*self.buttons.values(), STRETCH, *foot, gap=2))
@@ -94,14 +89,15 @@ class Sidebar(QWidget):
 
     def show_current(self, page: str) -> None:
         for name, button in self.buttons.items():
-            button.setChecked(name == page)
+            button.set_active(name == page)
+            button.setAccessibleDescription("The open page" if button.active else "")
 
     def _refresh(self) -> None:
         client, status = self._client, self._client.status
         self._reading.want(client.setup_key, lambda store: store.listeners.all(), self._take)
         self._demo.offer(client.is_demo)
         self._listener.rename("Guest" if status.guest else status.listener.name)
-        self._listener.setChecked(status.guest)
+        self._listener.set_active(status.guest)
 
     def _take(self, listeners: list[Listener]) -> None:
         self._listeners = listeners

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from enum import Enum, auto
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QCheckBox, QMenu, QPushButton, QSizePolicy, QWidget
 
@@ -24,7 +24,6 @@ ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter)
 
 class Look(Enum):
     QUIET = auto()
-    LINK = auto()
     PLAIN = auto()
     PRIMARY = auto()
     DANGER = auto()
@@ -48,6 +47,7 @@ class Button(QPushButton):
         self.corner = 9.0
         self._key = key
         self._tint: int | None = None
+        self.active = False
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setAutoDefault(False)
@@ -81,6 +81,13 @@ class Button(QPushButton):
             self._tint = channel_colour
             self.update()
 
+    def set_active(self, active: bool) -> None:
+        """Highlight it. It is not made checkable, since a screen reader would then only toggle
+        the highlight, and not click."""
+        if active != self.active:
+            self.active = active
+            self.update()
+
     def set_look(self, look: Look) -> None:
         if look is not self.look:
             self.look = look
@@ -109,9 +116,9 @@ class Button(QPushButton):
         strong = QColor(c.trouble) if self.look is Look.DANGER else c.channel(self._tint)
         filled = self.look in (Look.PRIMARY, Look.DANGER) and self.isEnabled()
         ink = QColor(c.on_accent if filled else c.text)
-        grounded = self.look not in (Look.QUIET, Look.LINK)
+        grounded = self.look is not Look.QUIET
         if not grounded:
-            ink = strong if self.isChecked() or self.look is Look.LINK else QColor(c.muted)
+            ink = strong if self.active else QColor(c.muted)
         with painter_on(self) as painter:
             painter.setOpacity(1 if self.isEnabled() else 0.4)
             if self.hasFocus():
@@ -120,7 +127,7 @@ class Button(QPushButton):
             corner = self.corner - 3 * self.hasFocus()
             if grounded:
                 draw_box(painter, box, strong if filled else faded(c.text, 0.07), corner)
-            elif self.isChecked() and not self.bare:
+            elif self.active and not self.bare:
                 draw_box(painter, box, c.chosen, corner)
             if self.isEnabled() and (self.isDown() or self.underMouse()):
                 draw_box(painter, box, faded(c.text, 0.18 if self.isDown() else 0.08), corner)
@@ -151,8 +158,11 @@ def icon_button(name: str, icon: str, action: Action | None = None, key: str = "
 class Chip(Button):
     """One of several choices that can be on at once. A tick shows which are."""
 
-    def __init__(self, name: str, action: Action | None = None) -> None:
-        super().__init__(name, action)
+    def __init__(
+        self,
+        name: str,
+    ) -> None:
+        super().__init__(name)
         self.setCheckable(True)
         self.corner = self.sizeHint().height() / 2
         self.toggled.connect(self._show_state)
@@ -178,7 +188,13 @@ class Switch(QCheckBox):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         if action:
-            self.clicked.connect(lambda: action(self.isChecked()))
+            self.toggled.connect(action)
+
+    def show_value(self, on: bool) -> None:
+        """Without calling its action."""
+        if on != self.isChecked():
+            with QSignalBlocker(self):
+                self.setChecked(on)
 
     def sizeHint(self) -> QSize:
         metrics = self.fontMetrics()

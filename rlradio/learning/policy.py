@@ -9,8 +9,9 @@ from rlradio.errors import RadioError
 from rlradio.learning.adaptive.community import fit_community
 from rlradio.learning.agent import Candidate
 from rlradio.learning.policy_data import FORMAT, community_data, read_policy, table_data
+from rlradio.learning.pooled_prior import fit_prior
 from rlradio.learning.rlearning import QTable, RLearning, best_actions
-from rlradio.learning.starting import SLIDER_PRIOR, ListeningModel, smooth, solve
+from rlradio.learning.starting import ListeningModel, solve
 from rlradio.learning.state import LISTEN_LEVELS, Profile, Recent, State, profile, reward
 from rlradio.learning.verdicts import Verdict, verdicts
 from rlradio.model import Play
@@ -50,27 +51,18 @@ def _fit_table(log: Sequence[Verdict]) -> QTable:
         row = counts.setdefault(profiles[mix], {}).setdefault(verdict.recent, {})
         row.setdefault(verdict.channel, [0] * LISTEN_LEVELS)[reward(verdict.fraction)] += 1
 
-    by_level: list[list[list[int]]] = [[] for _ in SLIDER_PRIOR]
-    by_channel: dict[Profile, defaultdict[str, list[list[int]]]] = {}
-    for levels, states in counts.items():
-        preference, by_channel[levels] = dict(levels), defaultdict(list)
+    for states in counts.values():
         for recent, row in states.items():
             channels.update(row, dict(recent))
-            for channel, heard in row.items():
-                by_level[preference.get(channel, 0)].append(heard)
-                by_channel[levels][channel].append(heard)
-    priors = [smooth(_total(n), prior) for n, prior in zip(by_level, SLIDER_PRIOR, strict=True)]
 
-    starts = []
+    prior, names, starts = fit_prior(log), sorted(channels), []
     for levels, states in sorted(counts.items()):
-        plain = ListeningModel(levels, priors)
-        sharpened = {c: smooth(_total(n), plain.prior(c)) for c, n in by_channel[levels].items()}
-        starts.append(solve(ListeningModel(levels, priors, sharpened, states), sorted(channels)))
-    return QTable(starts, sum(reward(verdict.fraction) for verdict in log) / len(log))
-
-
-def _total(counts: Sequence[Sequence[int]]) -> list[int]:
-    return [sum(each[level] for each in counts) for level in range(LISTEN_LEVELS)]
+        preference = dict(levels)
+        by_channel = {c: prior.chances(c, preference.get(c, 0)) for c in prior.channels}
+        model = ListeningModel(levels, prior.by_level, by_channel, states, prior.repeats)
+        starts.append(solve(model, names))
+    overall = sum(reward(verdict.fraction) for verdict in log) / len(log)
+    return QTable(starts, overall, prior.slider_effect)
 
 
 def _replay(
@@ -102,11 +94,11 @@ def table_changes(
     start = QTable() if policy is None else read_policy(policy)[0]
     common = start.copy()
     visits = {
-        (agent.table, state): agent.actions
+        (agent.table, state): agent.offsets
         for agent, state in _replay(verdicts(plays), (lambda: common) if shared else start.copy)
     }
     changed = sum(
-        best_actions(start.row(state, actions)).isdisjoint(best_actions(table.row(state, actions)))
-        for (table, state), actions in visits.items()
+        best_actions(start.row(state, offsets)).isdisjoint(best_actions(table.row(state, offsets)))
+        for (table, state), offsets in visits.items()
     )
     return TableChanges(len({state for _, state in visits}), changed / max(1, len(visits)))

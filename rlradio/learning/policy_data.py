@@ -18,11 +18,13 @@ VALUE_LIMIT = 2 / (1 - GAMMA) + 1
 def table_data(table: QTable) -> dict[str, Any]:
     return {
         "overall_reward": table.overall_reward,
+        "slider_effect": table.slider_effect,
         "profiles": [
             {
                 "levels": listed(start.model.profile),
                 "prior_by_level": [list(chances) for chances in start.model.by_level],
                 "prior_by_channel": dict(start.model.by_channel),
+                "repeats": list(start.model.repeats),
                 "visited": [
                     [listed(recent), start.visited[recent], dict(counts)]
                     for recent, counts in start.model.counts.items()
@@ -60,7 +62,8 @@ def read_policy(policy: Mapping[str, Any]) -> tuple[QTable, Community]:
 
 
 def _table(data: Mapping[str, Any]) -> QTable:
-    table = QTable(map(_start, data["profiles"]), _number(data["overall_reward"], 0, 2))
+    overall, by_slider = data["overall_reward"], data.get("slider_effect", 0)
+    table = QTable(map(_start, data["profiles"]), _number(overall, 0, 2), _number(by_slider, -4, 4))
     for levels, rows in data["learned"]:
         for recent, values in rows:
             row = {channel: _number(value, -1e9, 1e9) for channel, value in values.items()}
@@ -78,8 +81,9 @@ def _start(data: Mapping[str, Any]) -> StartingValues:
         recent = _recent(state)
         counts[recent] = {channel: _per_level(each, 1e12) for channel, each in row.items()}
         visited[recent] = _number(value, 0, VALUE_LIMIT)
+    repeats = _per_level(data.get("repeats", [0] * LISTEN_LEVELS), 4, low=-4)
     return StartingValues(
-        ListeningModel(_profile(data["levels"]), by_level, by_channel, counts),
+        ListeningModel(_profile(data["levels"]), by_level, by_channel, counts, repeats),
         visited,
         {_recent(last): _number(value, 0, VALUE_LIMIT) for last, value in data["by_last"]},
         _number(data["elsewhere"], 0, VALUE_LIMIT),
@@ -102,10 +106,10 @@ def _number(value: object, low: float, high: float) -> float:
     return float(value)
 
 
-def _per_level(values: Any, high: float) -> list[float]:
+def _per_level(values: Any, high: float, low: float = 0) -> list[float]:
     if len(values) != LISTEN_LEVELS:
         raise ValueError(f"{values!r:.40} is not one number for each listen level")
-    return [_number(value, 0, high) for value in values]
+    return [_number(value, low, high) for value in values]
 
 
 def _chances(values: Any) -> list[float]:

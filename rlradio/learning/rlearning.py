@@ -1,5 +1,6 @@
 """The paper's RLradio RL: tabular R-Learning, from the values that policy iteration found."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import asdict, dataclass
@@ -11,7 +12,14 @@ from rlradio.errors import RadioError
 from rlradio.learning.agent import Agent, Candidate, Choice
 from rlradio.learning.average_reward import AverageReward
 from rlradio.learning.drawing import draw, playable, with_exploration
-from rlradio.learning.starting import OVERALL_REWARD, StartingValues, unvisited
+from rlradio.learning.starting import (
+    LEAST_SHARE,
+    OVERALL_REWARD,
+    UNVISITED,
+    USUAL_SHARES,
+    StartingValues,
+    unvisited,
+)
 from rlradio.learning.state import (
     Profile,
     Recent,
@@ -49,10 +57,15 @@ class QTable:
     """Holds only what R-Learning has changed; the rest is worked out when asked for."""
 
     def __init__(
-        self, starts: Iterable[StartingValues] = (), overall_reward: float = OVERALL_REWARD
+        self,
+        starts: Iterable[StartingValues] = (),
+        overall_reward: float = OVERALL_REWARD,
+        slider_effect: float = 0.0,
     ) -> None:
         self.starts = {start.model.profile: start for start in starts}
         self.overall_reward = overall_reward
+        self.slider_effect = slider_effect
+        """The reward that the prior expects for each unit of log slider."""
         self.learned: dict[State, dict[str, float]] = {}
         self._rows: dict[tuple[State, tuple[str, ...]], dict[str, float]] = {}
 
@@ -68,7 +81,7 @@ class QTable:
         if start is None:
             state = state[0], ()
         elif len(state[1]) == 2 and state[1] not in start.visited:
-            state = state[0], (state[1][0], ("", -1))  # all such states have one row
+            state = state[0], (state[1][0], UNVISITED)  # All such states have one row.
         if (row := self._rows.get((state, channels))) is None:
             if len(self._rows) >= ROWS_CACHED:
                 self._rows.clear()
@@ -76,12 +89,22 @@ class QTable:
             row = self._rows[state, channels] = {c: start.value(state[1], c) for c in channels}
         return row
 
-    def row(self, state: State, channels: tuple[str, ...]) -> dict[str, float]:
-        row = dict(self.starting_row(state, channels))
-        for channel, value in self.learned.get(state, {}).items():
-            if channel in row:
-                row[channel] = value
-        return row
+    def offsets(self, sliders: Mapping[str, float], known: Profile) -> dict[str, float]:
+        """The table goes by the nearest known profile, which is often a stranger's. These turn
+        its prior into that of the listener's own sliders, and stay out of the shared values."""
+        levels = dict(known)
+        return {
+            channel: self.slider_effect
+            * math.log(max(share, LEAST_SHARE) / USUAL_SHARES[levels.get(channel, 0)])
+            for channel, share in sliders.items()
+        }
+
+    def row(self, state: State, offsets: Mapping[str, float]) -> dict[str, float]:
+        """The values of the channels in `offsets`."""
+        values = self.starting_row(state, tuple(offsets))
+        if learned := self.learned.get(state):
+            values = values | learned
+        return {channel: values[channel] + offset for channel, offset in offsets.items()}
 
     def dump(self) -> list[Any]:
         by_profile: dict[Profile, list[Any]] = {}
@@ -136,10 +159,11 @@ class RLearning(Agent):
     def sliders_moved(self, before: Mapping[str, float]) -> None:
         self.actions = tuple(self.sliders)
         self.profile = nearest_profile(profile(self.sliders), list(self.table.starts))
+        self.offsets = self.table.offsets(self.sliders, self.profile)
 
     def choose(self, candidates: Sequence[Candidate]) -> Choice:
         offers = playable(candidates, self.sliders, unmute=self.explore_all)
-        row = self.table.row(self.state, self.actions)
+        row = self.table.row(self.state, self.offsets)
         best = best_actions({channel: row[channel] for channel in offers if channel in row})
         # The paper leaves ties open. The sliders break them.
         weights = {channel: self.sliders[channel] for channel in best}
@@ -168,6 +192,9 @@ class RLearning(Agent):
             self.average.learn(self, state, candidate.channel, level, self.state)
 
     def value(self, state: State, channel: str) -> float:
+        return self._in_table(state, channel) + self.offsets.get(channel, 0.0)
+
+    def _in_table(self, state: State, channel: str) -> float:
         learned = self.table.learned.get(state, {}).get(channel)
         if learned is not None:
             return learned
@@ -175,10 +202,10 @@ class RLearning(Agent):
         return self.table.starting_row(state, channels)[channel]
 
     def best(self, state: State) -> float:
-        return max(self.table.row(state, self.actions).values())
+        return max(self.table.row(state, self.offsets).values())
 
     def add(self, state: State, channel: str, amount: float) -> None:
-        changed = self.value(state, channel) + amount
+        changed = self._in_table(state, channel) + amount
         self.table.learned.setdefault(state, {})[channel] = changed
 
     def snapshot(self) -> dict[str, Any]:

@@ -10,8 +10,10 @@ import pytest
 from rlradio.errors import RadioError
 from rlradio.learning import Lessons, make_agent
 from rlradio.learning.policy import fit_policy, table_changes
+from rlradio.learning.pooled_prior import fit_prior
 from rlradio.learning.starting import ListeningModel, smooth, solve
 from rlradio.learning.state import advance, reward
+from rlradio.learning.verdicts import verdicts
 from tests.support.learning import EVEN, SKIP, chances, play, started, through_json
 
 
@@ -46,14 +48,15 @@ def test_smoothing_leans_on_the_prior_until_there_is_data():
 def test_policy_iteration_agrees_with_a_linear_programme_over_the_whole_table(visited):
     linprog = pytest.importorskip("scipy.optimize").linprog
     rng, channels = np.random.default_rng(5), list("abc")
-    verdicts = list(product(channels, range(3)))
-    states = [(), *((verdict,) for verdict in verdicts), *product(verdicts, verdicts)]
+    steps = list(product(channels, range(3)))
+    states = [(), *((verdict,) for verdict in steps), *product(steps, steps)]
     counts = {
         state: {c: rng.integers(0, 9, 3).tolist() for c in channels if rng.random() < 0.7}
         for state in states
         if rng.random() < visited
     }
-    model = ListeningModel((("a", 2),), rng.dirichlet([3, 3, 3], 4).tolist(), {}, counts)
+    by_level = rng.dirichlet([3, 3, 3], 4).tolist()
+    model = ListeningModel((("a", 2),), by_level, {}, counts, repeats=(-0.3, 0, 0.2))
 
     # The least V with V(s) >= r(s, a) + 0.8 E V(s') for every action.
     moves, rewards = np.zeros((len(states), 3, len(states))), np.zeros((len(states), 3))
@@ -76,9 +79,30 @@ def test_a_trained_rlearning_starts_where_the_logs_point():
     assert chances(agent)["metal"] == pytest.approx(0.1 / 3)
     assert agent.average.rho == pytest.approx(np.mean([each.reward for each in plays]))
     start = agent.table.starts[agent.profile]
-    verdicts = list(product(EVEN, range(3)))
-    for recent, channel in product(product(verdicts, verdicts), EVEN):
-        assert agent.value((agent.profile, recent), channel) == start.value(recent, channel)
+    steps = list(product(EVEN, range(3)))
+    for recent, channel in product(product(steps, steps), EVEN):
+        expected = start.value(recent, channel) + agent.offsets[channel]
+        assert agent.value((agent.profile, recent), channel) == expected
+
+
+def test_the_prior_is_not_fooled_by_who_listens_to_what():
+    """The patient listener mostly plays blues, but both hear more of metal than of blues."""
+    heard = {("a", "blues"): [1.0] * 720 + [SKIP] * 180, ("a", "metal"): [1.0] * 100}
+    heard |= {("b", "blues"): [SKIP] * 100, ("b", "metal"): [1.0] * 180 + [SKIP] * 720}
+    rows = [(who, c, fraction) for (who, c), fractions in heard.items() for fraction in fractions]
+    plays = [
+        play(n, channel, fraction, sliders=EVEN, listener=who, session=str(n))
+        for n, (who, channel, fraction) in enumerate(rows)
+    ]
+    effects = fit_prior(verdicts(plays)).channels
+    assert 0.2 < effects["metal"] - effects["blues"] < 0.4
+
+
+def test_a_newcomer_starts_from_their_own_sliders_and_not_the_nearest_strangers():
+    theirs = {"blues": 0.9, "rock": 0.1}
+    policy = fit_policy([play(n, c, 1.0, sliders=theirs) for n, c in enumerate(theirs)])
+    agent = started("rlearning", {"blues": 0.1, "rock": 0.9}, policy=policy)
+    assert chances(agent, ["blues", "rock"])["rock"] == pytest.approx(0.95)
 
 
 def test_a_newcomer_to_adaptive_starts_from_the_community(policy):

@@ -1,6 +1,7 @@
 """The deep agent on simulated listeners, by the held-out environment and by the simulator's truth.
 
-python -m benchmarks.deep.simulated MUSIC.npz --tastes 1 4 1000     beside its rivals
+python -m benchmarks.deep.simulated MUSIC.npz --tastes 1 4 1000 --seeds 0 1 2   beside its rivals
+python -m benchmarks.deep.simulated MUSIC.npz --tastes 1 4 1000 --report        and the whole report
 python -m benchmarks.deep.simulated MUSIC.npz --tastes 4 --options --seeds 0 1 2
 """
 
@@ -14,13 +15,13 @@ import numpy as np
 from benchmarks.deep.listeners import two_crowds
 from rlradio.research.deep.compressors import reconstruction
 from rlradio.research.deep.ddpg import train_ddpg
-from rlradio.research.deep.grading import by_actor, compare
+from rlradio.research.deep.grading import by_model, compare
 from rlradio.research.deep.model import Model
 from rlradio.research.deep.networks import CODE, STATE
 from rlradio.research.deep.options import Options
 from rlradio.research.deep.sessions import SOUND, WINDOW
 from rlradio.research.deep.summary import describe
-from rlradio.research.deep.training import set_stage, train_agent
+from rlradio.research.deep.training import set_stage, train_actor, train_agent, train_ranker
 
 # The first three can share their autoencoders and environments.
 VARIANTS = (
@@ -40,6 +41,14 @@ def linear_floor(rows, size):
 
 def beside_rivals(parts, truth, options):
     stage = set_stage(*parts, options)
+    policy, _ = train_actor(stage, options)
+    by_the_truth(
+        Model((), stage.weights, policy, ranker=train_ranker(stage, options)), stage, truth
+    )
+
+
+def with_report(parts, truth, options):
+    stage = set_stage(*parts, options)
     model = train_agent(stage, options)
     print(describe(model.report))
     windows = stage.held_out.histories(*stage.held_out.moments(), WINDOW)[..., SOUND]
@@ -47,6 +56,10 @@ def beside_rivals(parts, truth, options):
         f"Linear floors: features {linear_floor(stage.held_out.features, CODE):.4f}, "
         f"windows {linear_floor(windows.reshape(len(windows), -1), STATE):.4f}"
     )
+    by_the_truth(model, stage, truth)
+
+
+def by_the_truth(model, stage, truth):
     truly = compare(model, stage.training.environment, replace(stage.test, truth=truth))
     for offer, results in truly.items():
         scores = (
@@ -61,7 +74,7 @@ def with_options(parts, truth, default):
         if number not in (1, 2):
             stage = set_stage(*parts, options)
         *_, last = train_ddpg(stage.training.environment, options)
-        actor = by_actor(Model((), stage.weights, last.policy), stage.test.environment)
+        actor = by_model(Model((), stage.weights, last.policy), stage.test.environment)
         truly = replace(stage.test, truth=truth).play(lambda actor=actor: actor)
         figures = reconstruction(stage.weights, stage.held_out) | truly
         figures["cpu_s"] = time.process_time() - start
@@ -75,13 +88,14 @@ def main():
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--sessions", type=int, default=2000)
     parser.add_argument("--options", action="store_true")
+    parser.add_argument("--report", action="store_true")
     args = parser.parse_args()
     for tastes in args.tastes:
         for seed in args.seeds:
             print(f"\n{tastes} tastes, seed {seed}")
             learning, held_out = two_crowds(args.music, tastes, seed, args.sessions)
             parts = learning.sessions(), held_out.sessions()
-            run = with_options if args.options else beside_rivals
+            run = with_options if args.options else with_report if args.report else beside_rivals
             run(parts, held_out.truth, Options(seed=seed))
 
 

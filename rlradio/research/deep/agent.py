@@ -1,6 +1,7 @@
 """The deep agent in the player. It needs numpy alone."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -16,29 +17,32 @@ from rlradio.paths import Paths
 from rlradio.research.deep.model import Model, load_model
 from rlradio.research.deep.sessions import HEARD, HEARD_OUT, LENGTH, WINDOW, Array
 
-SHARPNESS = 4.0
-"""A track one unit of code further from the wanted one is e to this power times less likely.
-Two tracks lie about four units apart."""
 
-
-def make_deep_agent(seed: int | None = None) -> Agent:
-    """The agent of the listener's model or, with a notice, `adaptive`."""
+def make_deep_agent(seed: int | None = None, model: str | None = None) -> Agent:
+    """The agent of the file `model`, or else of the listener's own model. Without that one the
+    radio must still play, so `adaptive` stands in, with a notice."""
+    if model is not None:
+        return DeepAgent(_playable_model(Path(model)), seed)
     path = Paths.own().deep_model
     try:
         if not path.exists():
             raise RadioError("The deep agent has no model yet.")
-        if (model := load_model(path)).features != FEATURE_NAMES:
-            raise RadioError("The deep model was trained on other features than RLradio measures.")
+        return DeepAgent(_playable_model(path), seed)
     except RadioError as error:
         agent = make_agent("adaptive", seed)
-        agent.notice = f"{error} Using adaptive until you run: rlradio deep train"
+        agent.notice = f"{error} The radio uses adaptive until you run: rlradio deep train"
         return agent
-    return DeepAgent(model, seed)
+
+
+def _playable_model(path: Path) -> Model:
+    if (model := load_model(path)).features != FEATURE_NAMES:
+        raise RadioError("The deep model was trained on other features than RLradio measures.")
+    return model
 
 
 class DeepAgent(Agent):
-    """Favours the track nearest to the one that the actor asks for. It learns only in training;
-    while playing it keeps the history from which the state is made."""
+    """Favours the tracks that its model prefers. The model learns only in training; the agent
+    owns the history of recent tracks and verdicts that the model reads."""
 
     name = "deep"
     chooses_tracks = True
@@ -62,8 +66,8 @@ class DeepAgent(Agent):
         # A track not yet measured keeps the chance that its slider gives it.
         measured = [i for i, each in enumerate(candidates) if by_sliders[i] and _is_measured(each)]
         if len(measured) > 1 and len(self.slots) >= WINDOW:
-            distances = self._distances([candidates[i] for i in measured])
-            wanted = by_sliders[measured] * np.exp(SHARPNESS * (distances.min() - distances))
+            liking = self._preferences([candidates[i] for i in measured])
+            wanted = by_sliders[measured] * np.exp(liking - liking.max())
             wanted *= by_sliders[measured].sum() / wanted.sum()
             kept = (1 - self.freedom) ** 2
             chances[measured] = kept * by_sliders[measured] + (1 - kept) * wanted
@@ -93,11 +97,11 @@ class DeepAgent(Agent):
         self.set_sliders(snapshot["sliders"])
         self.slots = [list(slot) for slot in snapshot["slots"]]
 
-    def _distances(self, candidates: Sequence[Candidate]) -> Array:
+    def _preferences(self, candidates: Sequence[Candidate]) -> Array:
         history = np.zeros((LENGTH, FEATURE_COUNT + 2), np.float32)
         history[: len(self.slots)] = self.slots
         features = np.array([candidate.features for candidate in candidates], np.float32)
-        return self.model.distances(history, features).astype(float)
+        return self.model.preferences(history, features).astype(float)
 
     def _reason(self) -> str:
         heard = sum(slot[HEARD] for slot in self.slots[:WINDOW])

@@ -85,7 +85,8 @@ def train_compressors(sessions: Sessions, options: Options, progress: Progress) 
 
 def reconstruction(weights: Weights, sessions: Sessions) -> dict[str, float]:
     """How well the compressors give back these sessions, and how hard that was."""
-    features = sessions.features
+    # Tracks that share one vector count once: a stand-in for missing features is easy to rebuild.
+    features = np.unique(sessions.features, axis=0)
     back = nets.decode_track(weights, nets.encode_track(weights, features)).clip(0, 1)
     some = sessions.at_most(MOST_WINDOWS // 4, 0)
     history = some.histories(*some.moments(), len(weights["slots"][0]))

@@ -79,10 +79,15 @@ class Environment(NamedTuple):
             unplayed &= xp.arange(len(self.features)) != tracks[:, at, None]
         return Episodes(history, nets.state_of(self.weights, history), unplayed)
 
-    def nearest(self, actions: Array, allowed: Array) -> Array:
-        """The real track that each action becomes. A tiny catalogue may force a repeat."""
+    def distances(self, actions: Array, allowed: Array) -> Array:
+        """From each action to every real track. A tiny catalogue may force a repeat, so a track
+        that is not allowed is only very far."""
         squares = self.catalogue.squared_distances(nets.wanted_code(self.weights, actions))
-        return (squares + 1e4 * self.features.__array_namespace__().float32(~allowed)).argmin(1)
+        return squares + 1e4 * self.features.__array_namespace__().float32(~allowed)
+
+    def nearest(self, actions: Array, allowed: Array) -> Array:
+        """The real track that each action becomes."""
+        return self.distances(actions, allowed).argmin(1)
 
     def judge(self, episodes: Episodes, tracks: Array) -> Outcome:
         codes = self.codes[tracks]
@@ -119,11 +124,8 @@ def in_context(weights: Weights, history: Array, codes: Array) -> Array:
 
 def logged_choices(weights: Weights, sessions: Sessions) -> tuple[Array, Array, Array]:
     """The state, the action and the verdict of every track that has a window before it."""
-    rows, positions = sessions.moments()
-    codes = nets.encode_track(weights, sessions.features)[sessions.tracks[rows, positions]]
     states, actions = [], []
-    for some in (slice(at, at + 4096) for at in range(0, len(rows), 4096)):
-        history = sessions.histories(rows[some], positions[some])
+    for history, track, _ in sessions.choices():
         states.append(nets.state_of(weights, history))
-        actions.append(in_context(weights, history, codes[some, None])[:, 0])
-    return np.concatenate(states), np.concatenate(actions), sessions.heard[rows, positions]
+        actions.append(in_context(weights, history, nets.encode_track(weights, track)[:, None]))
+    return np.concatenate(states), np.concatenate(actions)[:, 0], sessions.heard[sessions.moments()]

@@ -1,17 +1,18 @@
 """Scoring the agent and its rivals on the same episodes."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from scipy.stats import rankdata
 
 from rlradio.learning import Agent, Candidate, make_agent
 from rlradio.research.deep import networks as nets
 from rlradio.research.deep.agent import DeepAgent
 from rlradio.research.deep.compressors import centres
-from rlradio.research.deep.environment import Environment, Episodes, in_context, logged_choices
+from rlradio.research.deep.environment import Environment, Episodes, in_context
 from rlradio.research.deep.model import Model
+from rlradio.research.deep.ranker import rank
 from rlradio.research.deep.sessions import HEARD, LENGTH, SOUND, STEPS, WINDOW, Array, Sessions
 
 POOL, SHELF, CHANNELS = 256, 27, 9
@@ -75,19 +76,46 @@ class Trial:
         return totals
 
 
-def by_actor(model: Model, world: Environment) -> Chooser:
-    return lambda episodes, offered: world.nearest(model.act(episodes.history), offered)
+def by_model(model: Model, world: Environment) -> Chooser:
+    """For a catalogue too large to rank whole, the actor names a point and the ranker picks among
+    the tracks nearest to it (Dulac-Arnold and others, 2015)."""
+
+    def choose(episodes: Episodes, offered: Array) -> Array:
+        if not model.ranker:
+            return world.nearest(model.act(episodes.history), offered)
+        near = world.distances(model.act(episodes.history), offered).argsort(1)[:, :POOL]
+        odds = rank(model.ranker, episodes.history, world.features[near])
+        best = np.where(np.take_along_axis(offered, near, 1), odds, -np.inf).argmax(1)
+        return near[np.arange(len(near)), best]
+
+    return choose
+
+
+def at_random(trial: Trial, *, shelf: bool) -> dict[str, float]:
+    rng = np.random.default_rng(trial.seed + 1)
+
+    def choose(_: Episodes, offered: Array) -> Array:
+        return (rng.random(offered.shape, np.float32) + offered).argmax(1)
+
+    return trial.play(lambda: choose, shelf=shelf)
+
+
+def on_a_shelf(make: Callable[[int], Agent], trial: Trial) -> dict[str, float]:
+    """One of the player's agents, made from a seed."""
+    world, rng = trial.environment, np.random.default_rng(trial.seed + 1)
+    # Logs of tracks have no channels, so clusters of sound stand in for them.
+    channels = centres(world.codes[trial.pool()], CHANNELS, trial.seed)
+    channel_of = nets.squared_distances(world.codes, channels).argmin(1)
+
+    def players() -> Chooser:
+        return _Players(lambda: make(int(rng.integers(2**31))), world, channels, channel_of)
+
+    return trial.play(players, shelf=True)
 
 
 def compare(model: Model, trained_in: Environment, trial: Trial) -> dict[str, dict[str, Array]]:
     """Each way of choosing, given the whole catalogue and given a shelf as in the player."""
-    world, pool, rng = trial.environment, trial.pool(), np.random.default_rng(trial.seed + 1)
-    # Logs of tracks have no channels, so clusters of sound stand in for them.
-    channels = centres(world.codes[pool], CHANNELS, trial.seed)
-    channel_of = nets.squared_distances(world.codes, channels).argmin(1)
-
-    def random(_: Episodes, offered: Array) -> Array:
-        return (rng.random(offered.shape, np.float32) + offered).argmax(1)
+    world, pool = trial.environment, trial.pool()
 
     def greedy(episodes: Episodes, offered: Array) -> Array:
         best = []
@@ -97,20 +125,18 @@ def compare(model: Model, trained_in: Environment, trial: Trial) -> dict[str, di
             best.append(tracks[trained_in.neighbours.chances(state, actions).argmax()])
         return np.array(best)
 
-    def players(make: Callable[[int], Agent]) -> Callable[[], Chooser]:
-        return lambda: _Players(lambda: make(int(rng.integers(2**31))), world, channels, channel_of)
-
+    models = {"deep": model} | ({"nearest": replace(model, ranker={})} if model.ranker else {})
     return {
         "catalogue": {
-            "deep": trial.play(lambda: by_actor(model, world)),
+            **{name: trial.play(partial(by_model, each, world)) for name, each in models.items()},
             "greedy": trial.play(lambda: greedy),
-            "random": trial.play(lambda: random),
+            "random": at_random(trial, shelf=False),
         },
         "shelf": {
-            "deep": trial.play(players(lambda seed: DeepAgent(model, seed)), shelf=True),
+            **{name: on_a_shelf(partial(DeepAgent, each), trial) for name, each in models.items()},
             "greedy": trial.play(lambda: greedy, shelf=True),
-            "adaptive": trial.play(players(lambda seed: make_agent("adaptive", seed)), shelf=True),
-            "random": trial.play(lambda: random, shelf=True),
+            "adaptive": on_a_shelf(partial(make_agent, "adaptive"), trial),
+            "random": at_random(trial, shelf=True),
         },
     }
 
@@ -144,28 +170,3 @@ class _Players:
 
 def _candidate(channel: int, features: Array) -> Candidate:
     return Candidate(str(channel), features=tuple(features.tolist()))
-
-
-def foresight(world: Environment, sessions: Sessions) -> dict[str, float | None]:
-    """How well an environment foretells the skips of sessions that it was not built from."""
-    states, actions, heard = logged_choices(world.weights, sessions)
-    some = [slice(at, at + AT_ONCE) for at in range(0, len(heard), AT_ONCE)]
-    chance = np.concatenate([world.neighbours.chance(states[s], actions[s])[0] for s in some])
-    rows, positions = sessions.moments()
-    last = sessions.heard[rows, positions - 1]
-    return {
-        "auc": auc(chance, heard),
-        "accuracy": float(((chance > 0.5) == heard).mean()),
-        "same_as_last_auc": auc(last, heard),
-        "same_as_last_accuracy": float((last == heard).mean()),
-    }
-
-
-def auc(scores: Array, heard: Array) -> float | None:
-    """The chance that a track heard out scores above a skipped one. None without both kinds."""
-    yes = int(heard.sum())
-    if yes in (0, len(heard)):
-        return None
-    return float(
-        (rankdata(scores)[heard > 0].sum() - yes * (yes + 1) / 2) / yes / (len(heard) - yes)
-    )

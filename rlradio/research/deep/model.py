@@ -15,11 +15,18 @@ from rlradio.files import replacing
 from rlradio.model import FEATURE_COUNT
 from rlradio.research.deep import networks as nets
 from rlradio.research.deep.networks import Weights
+from rlradio.research.deep.ranker import rank
 from rlradio.research.deep.sessions import LENGTH, Array
 
 FORMAT = 1
 MAX_BYTES = 20_000_000
-"""Unpacked. A model takes about 170 kB."""
+"""Unpacked. A model takes about 200 kB."""
+BY_DISTANCE = 4.0
+"""A track one unit of code further from the wanted one is e to this power times less likely.
+Two tracks lie about four units apart."""
+BY_LOG_ODDS = 15.0
+"""The same for one unit of the ranker's log-odds."""
+PARTS = ("weights", "policy", "ranker")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,22 +38,27 @@ class Model:
     policy: Weights
     """The actor and, if it was trained end to end, its own copy of the state's encoders."""
     report: dict[str, Any] = field(default_factory=dict)
+    ranker: Weights = field(default_factory=dict)
+    """Empty for the report's method, which plays the track nearest to the actor's point."""
 
     def act(self, history: Array) -> Array:
         return nets.act(self.policy["actor"], nets.state_of(self.weights | self.policy, history))
 
-    def distances(self, history: Array, features: Array) -> Array:
-        """From the track that the actor wants after one history to each of some real tracks."""
+    def preferences(self, history: Array, features: Array) -> Array:
+        """For some real tracks after one history: the logarithm of how far each is favoured."""
+        if self.ranker:
+            return BY_LOG_ODDS * rank(self.ranker, history[None], features[None])[0]
         wanted = nets.wanted_code(self.weights, self.act(history[None]))
-        return np.linalg.norm(nets.encode_track(self.weights, features) - wanted, axis=1)
+        codes = nets.encode_track(self.weights, features)
+        return -BY_DISTANCE * np.linalg.norm(codes - wanted, axis=1)
 
 
 def save_model(model: Model, path: Path) -> None:
     about = {"format": FORMAT, "features": model.features, "report": model.report}
     arrays = {
         f"{part}.{name}.{number}": array
-        for part, weights in (("weights", model.weights), ("policy", model.policy))
-        for name, layers in weights.items()
+        for part in PARTS
+        for name, layers in getattr(model, part).items()
         for number, array in enumerate(layers)
     }
     if not all(np.isfinite(array).all() for array in arrays.values()):
@@ -64,7 +76,7 @@ def load_model(path: Path) -> Model:
             about = parse_json(arrays["about"].tobytes())
             if about["format"] != FORMAT:
                 raise RadioError(f"{path} was made by another version of RLradio.")
-            parts: dict[str, Weights] = {"weights": {}, "policy": {}}
+            parts: dict[str, Weights] = {part: {} for part in PARTS}
             for part, name, _ in (key.split(".") for key in arrays if key != "about"):
                 layers = parts[part].setdefault(name, [])
                 layers.append(arrays[f"{part}.{name}.{len(layers)}"].astype(np.float32))
@@ -72,7 +84,8 @@ def load_model(path: Path) -> Model:
         # Trying it once shows up any layer that is missing, misshapen or not a number.
         history = np.ones((LENGTH, FEATURE_COUNT + 2), np.float32)
         with np.errstate(all="ignore"):
-            if not np.isfinite(model.distances(history, history[:, :FEATURE_COUNT])).all():
+            tried = model.act(history[None]), model.preferences(history, history[:, :FEATURE_COUNT])
+            if not all(np.isfinite(each).all() for each in tried):
                 raise ValueError("not a number")
     except OSError as error:
         raise RadioError(f"{path} cannot be read: {error.strerror or error}.") from error

@@ -24,6 +24,7 @@ class Options:
     diversity: float = _option(1.0, "reward for a track unlike the last", 0, 10)
     graded: int = _option(400, "episodes over which each score is averaged", 2, 10_000)
     groups: int = _option(1, "sort listeners into this many groups by their first tracks", 1, 64)
+    nearest: bool = _option(False, "as in the report, play the track nearest to the actor's point")
     whole_history: bool = _option(False, "make the state from the whole session, not 5 tracks")
     combinational: bool = _option(False, "compress each track together with its verdict")
     end_to_end: bool = _option(False, "let the critic go on training the state's encoders")

@@ -1,6 +1,6 @@
 """Listening sessions as arrays, whichever log they came from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -117,6 +117,13 @@ class Sessions:
         at = rows[:, None], np.maximum(back, 0)
         plays = slot(self.features[self.tracks[at]], self.heard[at])
         return plays * (back >= 0)[..., None]
+
+    def choices(self) -> Iterator[tuple[Array, Array, Array]]:
+        """The history, the track's features and the verdict at all `moments`, in batches."""
+        rows, positions = self.moments()
+        for start in range(0, len(rows), 4096):
+            at = rows[start : start + 4096], positions[start : start + 4096]
+            yield self.histories(*at), self.features[self.tracks[at]], self.heard[at]
 
     def logged_score(self) -> float | None:
         """Tracks not skipped at positions 6 to 20, in the mean session of full length."""

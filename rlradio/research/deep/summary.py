@@ -21,6 +21,7 @@ def describe(report: dict[str, Any]) -> str:
         f"Skips rebuilt    {report['skip_accuracy']:.1%}",
         f"Environment AUC  {_figure(foresight['auc'], 3)}    "
         f"(same as the last track: {_figure(foresight['same_as_last_auc'], 3)})",
+        *(_sound(report) if "sound" in report else ()),
         "",
         f"Tracks not skipped of {STEPS}, with 95% intervals:",
         f"{'':10}{'from any track':18}from a shelf",
@@ -32,15 +33,38 @@ def describe(report: dict[str, Any]) -> str:
         "",
         f"Diversity {report['diversity']:.1f} of {STEPS}. In the environment that it was trained "
         f"in, deep scores {report['training_score']:.2f}.",
-        f"Learning curve   {_sparkline([point['score'] for point in report['curve']])}",
+        f"DDPG's learning curve   {_sparkline([point['score'] for point in report['curve']])}",
     ]
     return "\n".join(lines)
+
+
+def _sound(report: dict[str, Any]) -> list[str]:
+    sound, placebo, shelf = report["sound"], report["placebo"], report["shelf"]
+    rows = {
+        "Environment AUC": (report["environment"]["auc"], placebo["environment_auc"]),
+        "Ranker AUC": (sound["ranker_auc"], sound["placebo_auc"]),
+    }
+    lead = shelf["deep"]["score"] - shelf["random"]["score"]
+    gain = f"{sound['gain']:+.3f} ± {1.96 * sound['error']:.3f} of AUC"
+    return [
+        "",
+        f"{'':30}real     placebo (features shuffled among tracks)",
+        *(f"{name:30}{_figure(a, 3):9}{_figure(b, 3)}" for name, (a, b) in rows.items()),
+        f"{'Lead over random on a shelf':30}{lead:<+9.2f}{placebo['shelf_lead']:+.2f}",
+        f"Baseline AUC, from the last five verdicts alone: {_figure(sound['baseline_auc'], 3)}",
+        f"Sound helped to foretell skips: {gain} over the baseline and the placebo."
+        if sound["helped"]
+        else f"Sound added nothing that this log can show ({gain}). Do not credit it with the "
+        "scores below.",
+    ]
 
 
 def cautions(report: dict[str, Any]) -> list[str]:
     """What should keep someone from trusting the model."""
     if (count := report["sessions"]["held_out"]) < FEW_SESSIONS:
         return [f"Held-out sessions: only {count}. That is too few for the scores to say much."]
+    if not report.get("sound", {"helped": True})["helped"]:
+        return ["Sound added nothing, so this model has no ground for preferring any track."]
     deep, adaptive = report["shelf"]["deep"], report["shelf"]["adaptive"]
     if deep["score"] - adaptive["score"] <= 2 * (deep["error"] + adaptive["error"]):
         return ["On a shelf this model did not clearly beat the adaptive agent."]
@@ -57,7 +81,7 @@ def draw_curves(report: dict[str, Any], path: Path) -> None:
         (left, "score", "Tracks not skipped"),
         (right, "diversity", "Tracks unlike the last"),
     ):
-        axes.plot(episodes, [p[name] for p in report["curve"]], ".-", label="training, with noise")
+        axes.plot(episodes, [p[name] for p in report["curve"]], ".-", label="DDPG in training")
         axes.axhline(report[name], color="C1", label="held out, at the end")
         axes.set(title=title, xlabel="Episodes", ylim=(0, STEPS + 0.5))
     if report["logged_score"] is not None:

@@ -4,7 +4,7 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 
 from rlradio.research.deep.environment import Outcome
-from rlradio.research.deep.grading import auc
+from rlradio.research.deep.foresight import auc
 from rlradio.research.deep.gym import TrackEnv
 from rlradio.research.deep.neighbours import Neighbours
 from rlradio.research.deep.sessions import SOUND

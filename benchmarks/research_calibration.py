@@ -5,6 +5,7 @@ python -m benchmarks.research_calibration estimates [--runs 40]
 """
 
 import argparse
+from dataclasses import astuple
 
 import numpy as np
 
@@ -28,29 +29,31 @@ def twins(runs):
 
 
 def estimates(runs):
-    """Logs of sliders, weighed for two learning agents."""
-    for agent in ("rlearning", "adaptive"):
+    """Logs of the default agent, weighed for the two agents of the paper."""
+    for agent in ("sliders", "rlearning"):
         results, gaps = [], []
         for seed in range(runs):
-            replayed, truth = replayed_with_truth(Setup("sliders", explore=0.1), agent, 50, seed)
-            played, _ = simulated_log(Setup(agent, track_choice=False), 50, seed=seed)
-            gaps.append(truth - np.mean([play.reward for play in played]))
+            replayed, *truths = replayed_with_truth(Setup("adaptive"), agent, 40, seed, sessions=7)
+            played, _ = simulated_log(Setup(agent), 40, sessions=7, seed=seed)
+            gaps.append(truths[0] - np.array([truths[1], np.mean([p.reward for p in played])]))
             try:
-                results.append((evaluate(replayed), truth))
+                results.append((evaluate(replayed), *truths))
             except RadioError as refusal:
                 print(f"  seed {seed}: {refusal}")
-        size = np.mean([found.effective_sample_size for found, _ in results])
-        truth = np.mean([truth for _, truth in results])
-        print(
-            f"{agent}: {len(results)} logs of 5,000, effective size {size:.0f}, truth {truth:.3f}"
-        )
-        for name in ("ips", "self_normalised", "doubly_robust"):
-            pairs = [(getattr(found, name), truth) for found, truth in results]
-            errors = np.array([estimate.value - truth for estimate, truth in pairs])
-            covered = sum(estimate.low <= truth <= estimate.high for estimate, truth in pairs)
-            rmse = np.sqrt(np.mean(errors**2))
-            print(f"  {name:16} bias {errors.mean():+.3f}  RMSE {rmse:.3f}  covered {covered}")
-        print(f"  that truth, less what the agent earns when it really plays: {np.mean(gaps):+.3f}")
+        size = np.mean([found.effective_sample_size for found, *_ in results])
+        print(f"{agent}: {len(results)} of {runs} logs gave an estimate; effective size {size:.0f}")
+        for name in ("ips", "self_normalised", "doubly_robust", "gain"):
+            # The gain is over the logged reward, so its truth is too.
+            less = [found.logged.value * (name == "gain") for found, *_ in results]
+            truths = np.array([truths for _, *truths in results]) - np.c_[less]
+            value, low, high = np.array([astuple(getattr(found, name)) for found, *_ in results]).T
+            errors, held = value - truths[:, 0], ((low < truths.T) & (high > truths.T)).sum(1)
+            print(
+                f"  {name:16} bias {errors.mean():+.3f}  RMSE {np.sqrt(np.mean(errors**2)):.3f}  "
+                f"held the truth {held[0]}, and that of each channel's first track {held[1]}"
+            )
+        first, really = np.mean(gaps, axis=0)
+        print(f"  the truth, less that of first tracks {first:+.3f}; less real play {really:+.3f}")
 
 
 if __name__ == "__main__":

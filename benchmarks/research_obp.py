@@ -18,13 +18,13 @@ from tests.support.simulated import CHANNELS, replayed_with_truth
 
 
 def main():
-    replayed, truth = replayed_with_truth(Setup("sliders", explore=0.1), "rlearning", 100)
+    replayed, truth, _ = replayed_with_truth(Setup("sliders", explore=0.1), "rlearning", 100)
     ours, channels, model = evaluate(replayed), [each.id for each in CHANNELS], RewardModel()
     chances, predicted = np.zeros((2, len(replayed), len(channels), 1))
     for row, each in enumerate(replayed):
         offered = [channels.index(track.channel) for track in each.play.alternatives]
-        chances[row, offered, 0] = each.chances
-        predicted[row, :, 0] = [model.predict(each.play, channel) for channel in channels]
+        chances[row, offered, 0] = list(each.new.values())
+        predicted[row, :, 0] = model.predict(each.play, channels)
         model.learn(each.play, each.play.reward)
     given = {
         "reward": np.array([each.play.reward for each in replayed]),

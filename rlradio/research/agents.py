@@ -1,17 +1,21 @@
-"""Makes the same agent for many listeners, and checks what a plug-in answers."""
+"""An agent with its settings, from which each listener's own is made."""
 
-from dataclasses import dataclass
+import re
+import tomllib
+from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Any
 
 from rlradio.errors import RadioError
-from rlradio.learning import Agent, Choice, make_agent
-from rlradio.learning.adaptive.agent import Adaptive
-from rlradio.learning.rlearning import QTable, RLearning
+from rlradio.learning import Agent
+from rlradio.learning.host import AgentHost
+from rlradio.learning.registry import agent_factory
+from rlradio.learning.rlearning import RLearning
 
 
 @dataclass(eq=False)
 class Setup:
-    """An agent and its options, from which each listener's own is made."""
+    """Owns the agent's factory and, where learning is shared, the one table."""
 
     agent: str
     policy: dict[str, Any] | None = None
@@ -22,36 +26,60 @@ class Setup:
     """All listeners update one table. Only `rlearning` has one."""
     label: str = ""
     """What the log calls the agent, if not by its name."""
+    options: dict[str, Any] = field(default_factory=dict)
+    freedom: float | None = None
 
     def __post_init__(self) -> None:
-        # A wrong name or policy fails here, and not after minutes of work.
-        self._first = self._from_scratch(0)
+        """Whatever is wrong fails here, and not after minutes of work or weeks of a study."""
+        self.shared &= self.agent == RLearning.name
+        self.start_from(self.policy)
+        first = self.host()
+        self.name, self.chooses_tracks = first.name or self.agent, first.chooses_tracks
+        if self.name != self.agent and first.notice:
+            raise RadioError(
+                f"{self.agent} cannot run, and in research no other agent may stand in for it. "
+                f"{first.notice}"
+            )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A factory cannot be sent to another process, so it is made again there."""
+        return Setup, tuple(getattr(self, each.name) for each in fields(self))
+
+    def start_from(self, policy: dict[str, Any] | None) -> None:
+        """Agents made from now on start from this policy."""
+        self.policy = policy
+        self._make = agent_factory(
+            self.agent,
+            policy=policy,
+            explore=self.explore,
+            explore_all=self.explore_all,
+            options=self.options,
+        )
+        self._first: Agent | None = self._make(0) if self.shared else None
 
     def make(self, seed: int = 0) -> Agent:
-        """Reading a policy takes longer than a listener's whole run, so what the first agent
-        made of it is used again."""
-        first = self._first
-        if isinstance(first, RLearning) and self.agent == RLearning.name:
-            if self.shared:
-                return first.sharing(seed)
-            table = QTable(first.table.starts.values(), first.table.overall_reward)
-            table.learned = {state: dict(row) for state, row in first.table.learned.items()}
-            return RLearning(seed, table=table, explore_all=self.explore_all)
-        if isinstance(first, Adaptive) and self.agent == Adaptive.name:
-            return Adaptive(seed, community=first.community)
-        return self._from_scratch(seed)
+        return self._first.sharing(seed) if isinstance(self._first, RLearning) else self._make(seed)
 
-    def _from_scratch(self, seed: int) -> Agent:
-        return make_agent(
-            self.agent, seed, policy=self.policy, explore=self.explore, explore_all=self.explore_all
-        )
+    def host(self, seed: int = 0) -> AgentHost:
+        host = AgentHost(partial(self.make, seed))
+        if self.freedom is not None:
+            host.set_freedom(self.freedom)
+        return host
 
 
-def checked(choice: Choice, offered: int, agent: str) -> Choice:
-    """A plug-in's wrong probabilities would spoil every estimate made from its log."""
-    chances = choice.probabilities
-    if len(chances) != offered or min(chances) < 0 or not abs(sum(chances) - 1) < 1e-6:
-        raise RadioError(f"The agent {agent} must give each candidate a probability, summing to 1.")
-    if not 0 <= choice.index < offered or not chances[choice.index]:
-        raise RadioError(f"The agent {agent} chose a candidate to which it gave no chance.")
-    return choice
+def parse_agent(text: str) -> tuple[str, dict[str, Any], float | None]:
+    """The name, options and freedom in `NAME` or `NAME:KEY=VALUE,KEY=VALUE`."""
+    name, _, rest = text.partition(":")
+    options: dict[str, Any] = {}
+    for pair in re.split(r",(?=\w+=)", rest) if rest else ():
+        key, has_value, value = pair.partition("=")
+        if not has_value:
+            raise RadioError(f"In {text!r}, write each option as KEY=VALUE.")
+        try:
+            options[key] = value if key == "model" else tomllib.loads(f"v = {value}")["v"]
+        except tomllib.TOMLDecodeError:
+            options[key] = value  # Text needs no quotes.
+    freedom = options.pop("freedom", None)
+    if freedom is not None and not (type(freedom) in (int, float) and 0 <= freedom <= 1):
+        raise RadioError(f"In {text!r}, freedom must be from 0 to 1.")
+    return name, options, freedom

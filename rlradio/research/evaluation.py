@@ -1,17 +1,18 @@
 """Replays logs past another agent, and estimates what its choices would have earned."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-
-import numpy as np
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
 
 from rlradio.errors import RadioError
-from rlradio.learning import Agent, Candidate, Lessons
-from rlradio.learning.drawing import Floats
+from rlradio.learning import Candidate
+from rlradio.learning.host import AgentHost
 from rlradio.model import Play
-from rlradio.research.agents import checked
-from rlradio.research.estimators import Decisions
+from rlradio.research.agents import Setup
+from rlradio.research.estimators import Estimates, Totals
 from rlradio.research.intervals import Estimate
 
 MIN_EFFECTIVE = 100
@@ -30,6 +31,10 @@ ASSUMPTIONS = (
     "The new agent learns from the logged plays, and chooses among the logged alternatives.",
     "Plays without a verdict are left out, as if that had nothing to do with the track.",
 )
+BY_CHANNEL = (
+    "Plays are weighed by channel: the new agent chooses the channel, and the track within it is "
+    "the logging agent's choice."
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,66 +44,48 @@ class Evaluation:
     largest_weight: float
     unseen: float
     intervals_over: str
+    weighed_by: str
+    """`channel` or `track`."""
     logged: Estimate
     ips: Estimate
     self_normalised: Estimate
     doubly_robust: Estimate
     gain: Estimate
     """Doubly robust, less what was logged."""
-    assumptions: tuple[str, ...] = ASSUMPTIONS
+    assumptions: tuple[str, ...]
 
 
-class RewardModel:
-    """A sum of shrunken effects, each fitted to what those before it left over. It only ever
-    predicts a play that it has not yet seen, so its errors cannot bias an estimate."""
-
-    def __init__(self) -> None:
-        self._effects: dict[object, tuple[float, int]] = {}
-
-    def _keys(self, play: Play, channel: str) -> tuple[object, ...]:
-        last, level = play.state[0] if play.state else ("", -1)
-        who = play.listener
-        return (), who, (level, last == channel), (who, channel), (who, play.session, None)
-
-    def predict(self, play: Play, channel: str) -> float:
-        effects = (self._effects.get(key, (0, 0)) for key in self._keys(play, channel))
-        return sum(total / (count + SHRINKAGE) for total, count in effects)
-
-    def learn(self, play: Play, left: float) -> None:
-        for key in self._keys(play, play.channel_id):
-            total, count = self._effects.get(key, (0, 0))
-            self._effects[key] = total + left, count + 1
-            left -= total / (count + SHRINKAGE)
-
-
-@dataclass(frozen=True, slots=True)
-class Replayed:
+class Replayed(NamedTuple):
     play: Play
-    chances: Floats
-    """The new agent's, for each of the play's alternatives."""
+    logged: dict[int, float]
+    new: dict[int, float]
+    """The chances of each action, by its index among the play's alternatives. Where an action is
+    a channel, that is the index of its first track."""
+    taken: int
+    by_channel: bool
 
 
-def replay(
-    plays: Iterable[Play],
-    make: Callable[[], Agent],
-    *,
-    freedom: float | None = None,
-    channels_only: bool = False,
-) -> Iterator[Replayed]:
-    """Each decision that can be weighed, from plays in time order. As in the player, every
-    listener has an agent of their own, and another in each phase of a study."""
-    taught: defaultdict[tuple[str, str], Lessons] = defaultdict(lambda: Lessons(make()))
-    for play in plays:
-        lessons = taught[play.listener, play.phase]
-        if not why_unusable(play):
-            lessons.situate(play.session, play.sliders)
-            if (wanted := play.freedom if freedom is None else freedom) is not None:
-                lessons.agent.freedom = wanted
-            yield Replayed(play, _chances(lessons.agent, play, channels_only))
-        lessons.teach(play)
+def replay(plays: Iterable[Play], setup: Setup) -> Iterator[Replayed]:
+    """Each decision that can be weighed, from plays in the order of `by_listener`. As in the
+    player, every listener has an agent of their own, and another in each phase of a study."""
+    by_channel = not (setup.chooses_tracks and setup.track_choice)
+    reasons: Counter[str] = Counter()
+    for _, own in groupby(plays, attrgetter("listener", "phase")):
+        host, freedom = setup.host(), None
+        for play in own:
+            reasons[reason := _why_unusable(play)] += 1
+            if not reason:
+                host.situate(play.session, play.sliders)
+                if setup.freedom is None and play.freedom not in (None, freedom):
+                    host.set_freedom(freedom := play.freedom or 0.0)
+                yield _decide(host, play, by_channel)
+            host.teach(play)
+    if not reasons[""]:
+        why = "; ".join(f"{count:,} plays {reason}" for reason, count in reasons.items())
+        raise RadioError(f"This log cannot support an estimate: {why or 'it is empty'}.")
 
 
-def why_unusable(play: Play) -> str:
+def _why_unusable(play: Play) -> str:
     if play.reward is None:
         return "had no verdict"
     if not play.probability:
@@ -108,101 +95,129 @@ def why_unusable(play: Play) -> str:
     return ""
 
 
-def _chances(agent: Agent, play: Play, channels_only: bool) -> Floats:
-    offered = list(range(len(play.alternatives)))
-    if channels_only or not agent.chooses_tracks:
-        offered = sorted({play.alternatives[n].channel: n for n in reversed(offered)}.values())
-    tracks = (play.alternatives[index] for index in offered)
-    choice = agent.choose([Candidate(t.channel, t.artist, t.title, t.features) for t in tracks])
-    chances = np.zeros(len(play.alternatives))
-    chances[offered] = checked(choice, len(offered), agent.name).probabilities
-    return chances
+def _decide(host: AgentHost, play: Play, by_channel: bool) -> Replayed:
+    assert play.chosen is not None and play.probability
+    logged: dict[int, float] = {}
+    first: dict[str, int] = {}
+    offered = []
+    for index, each in enumerate(play.alternatives):
+        action = first.setdefault(each.channel, index) if by_channel else index
+        if action == index:
+            logged[action] = each.probability
+            offered.append(Candidate(each.channel, each.artist, each.title, each.features))
+        else:
+            logged[action] += each.probability
+    taken = first[play.alternatives[play.chosen].channel] if by_channel else play.chosen
+    # A spreadsheet may round the column `probability`, but leaves the alternatives alone.
+    logged[taken] = logged[taken] or play.probability
+    new = dict(zip(logged, host.choose(offered).probabilities, strict=True))
+    return Replayed(play, logged, new, taken, by_channel)
 
 
-@dataclass
-class Evidence:
-    """What replaying leaves of a log: a few numbers a decision."""
+class _Effect:
+    """A mean, shrunk toward zero."""
 
-    outcome: str = "reward"
-    """Or `fraction`."""
-    model: RewardModel = field(default_factory=RewardModel)
-    rows: list[tuple[float, float, float, float]] = field(default_factory=list)
-    sessions: list[tuple[str, str]] = field(default_factory=list)
-    unseen: float = 0.0
+    __slots__ = ("count", "total", "value")
 
-    def add(self, replayed: Replayed) -> None:
-        play, chances = replayed.play, replayed.chances
-        assert play.chosen is not None
-        logged = np.array([each.probability for each in play.alternatives])
-        by_channel = {
-            c: self.model.predict(play, c) for c in {a.channel for a in play.alternatives}
-        }
-        predicted = [by_channel[each.channel] for each in play.alternatives]
-        # A spreadsheet may round the column `probability`, but leaves the alternatives alone.
-        chance, reward = logged[play.chosen] or play.probability, getattr(play, self.outcome)
-        weight = chances[play.chosen] / chance
-        self.rows.append((reward, weight, predicted[play.chosen], float(chances @ predicted)))
-        self.sessions.append((play.listener, play.session))
-        self.unseen += float(chances[logged == 0].sum())
-        self.model.learn(play, reward)
+    def __init__(self) -> None:
+        self.count, self.total, self.value = 0, 0.0, 0.0
 
-    def decisions(self) -> tuple[Decisions, str]:
-        """And what they are grouped by: listeners where there are enough, else sessions."""
-        many = len({listener for listener, _ in self.sessions}) >= MIN_LISTENERS
-        numbers: dict[object, int] = {}
-        group = [numbers.setdefault(s[0] if many else s, len(numbers)) for s in self.sessions]
-        reward, weight, predicted, predicted_new = np.array(self.rows).T
-        decisions = Decisions(reward, weight, predicted, predicted_new, np.array(group))
-        return decisions, "listeners" if many else "sessions"
+
+class RewardModel:
+    """A sum of shrunken effects, each fitted to what those before it left over: of everyone, the
+    listener, staying after the last verdict, the listener's channel, and the session. It only ever
+    predicts a play that it has not yet seen, so its errors cannot bias an estimate."""
+
+    def __init__(self) -> None:
+        self._overall, self._listener, self._own = _Effect(), "", _Effect()
+        self._staying: defaultdict[tuple[int, bool], _Effect] = defaultdict(_Effect)
+        self._channels: defaultdict[str, _Effect] = defaultdict(_Effect)
+        self._sessions: defaultdict[str, _Effect] = defaultdict(_Effect)
+
+    def predict(self, play: Play, channels: Iterable[str]) -> list[float]:
+        if play.listener != self._listener:
+            self._listener, self._own = play.listener, _Effect()
+            self._channels.clear()
+            self._sessions.clear()
+        last, level = play.state[0] if play.state else ("", -1)
+        usual = self._overall.value + self._own.value + self._sessions[play.session].value
+        moves = usual + self._staying[level, False].value, usual + self._staying[level, True].value
+        return [moves[channel == last] + self._channels[channel].value for channel in channels]
+
+    def learn(self, play: Play, left: float) -> None:
+        """From the play last predicted, and its reward."""
+        last, level = play.state[0] if play.state else ("", -1)
+        for effect in (
+            self._overall,
+            self._own,
+            self._staying[level, last == play.channel_id],
+            self._channels[play.channel_id],
+            self._sessions[play.session],
+        ):
+            effect.total += left
+            effect.count += 1
+            effect.value = effect.total / (effect.count + SHRINKAGE)
+            left -= effect.value
 
 
 def evaluate(replayed: Iterable[Replayed], outcome: str = "reward") -> Evaluation:
-    """Raises RadioError, with the reason, where the log cannot support an estimate."""
-    evidence = Evidence(outcome)
-    for each in replayed:
-        evidence.add(each)
-    decisions, grouping = evidence.decisions()
-    unseen = evidence.unseen / len(evidence.rows)
-    if reason := _objection(decisions, unseen):
+    """`outcome` is `reward` or `fraction`. Raises RadioError, with the reason, where the log
+    cannot support an estimate."""
+    model, unseen, largest, by_channel = RewardModel(), 0.0, 0.0, False
+    listeners: defaultdict[str, Totals] = defaultdict(Totals)
+    sessions: defaultdict[tuple[str, str], Totals] = defaultdict(Totals)
+    for play, logged, new, taken, by_channel in replayed:  # noqa: B007
+        predicted = model.predict(play, [play.alternatives[action].channel for action in new])
+        q_new = q_played = 0.0
+        for (action, chance), q in zip(new.items(), predicted, strict=True):
+            q_new += chance * q
+            if action == taken:
+                q_played = q
+            elif not logged[action]:
+                unseen += chance
+        reward, weight = getattr(play, outcome), new[taken] / logged[taken]
+        listeners[play.listener].add(reward, weight, q_played, q_new)
+        if len(listeners) < MIN_LISTENERS:
+            sessions[play.listener, play.session].add(reward, weight, q_played, q_new)
+        largest = max(largest, weight)
+        model.learn(play, reward)
+
+    over_listeners = len(listeners) >= MIN_LISTENERS
+    groups = list(listeners.values() if over_listeners else sessions.values())
+    found = Estimates(groups)
+    if reason := _objection(found, len(groups), unseen / found.decisions, by_channel):
         raise RadioError(f"This log cannot support an estimate: {reason}")
     return Evaluation(
-        decisions=len(evidence.rows),
-        effective_sample_size=decisions.effective_size,
-        largest_weight=float(decisions.weight.max()),
-        unseen=unseen,
-        intervals_over=grouping,
-        logged=decisions.mean(decisions.reward),
-        ips=decisions.ips(),
-        self_normalised=decisions.self_normalised(),
-        doubly_robust=decisions.doubly_robust(),
-        gain=decisions.doubly_robust(less=decisions.reward),
+        decisions=found.decisions,
+        effective_sample_size=found.effective_size,
+        largest_weight=largest,
+        unseen=unseen / found.decisions,
+        intervals_over="listeners" if over_listeners else "sessions",
+        weighed_by="channel" if by_channel else "track",
+        logged=found.logged,
+        ips=found.ips,
+        self_normalised=found.self_normalised,
+        doubly_robust=found.doubly_robust,
+        gain=found.gain,
+        assumptions=(*ASSUMPTIONS, BY_CHANNEL) if by_channel else ASSUMPTIONS,
     )
 
 
-def check_usable(plays: Iterable[Play]) -> int:
-    """The number of decisions that can be weighed. Raises RadioError if there is none."""
-    reasons = Counter(map(why_unusable, plays))
-    if not reasons[""]:
-        why = "; ".join(f"{count:,} plays {reason}" for reason, count in reasons.items())
-        raise RadioError(f"This log cannot support an estimate: {why or 'it is empty'}.")
-    return reasons[""]
-
-
-def _objection(decisions: Decisions, unseen: float) -> str:
+def _objection(found: Estimates, groups: int, unseen: float, by_channel: bool) -> str:
     if unseen > MAX_UNSEEN:
+        remedy = "" if by_channel else ", or add --channels-only"
         return (
             f"{unseen:.0%} of the new agent's choices fall on tracks that the logging agent would "
-            "never have played. Log with an agent that explores them, or add --channels-only if "
-            "the logging agent did not choose tracks."
+            f"never have played. Log with an agent that explores them{remedy}."
         )
-    if decisions.effective_size < MIN_EFFECTIVE:
+    if found.effective_size < MIN_EFFECTIVE:
         return (
-            f"its {len(decisions.weight):,} decisions have an effective sample size of "
-            f"{int(decisions.effective_size)}, and it takes {MIN_EFFECTIVE}."
+            f"its {found.decisions:,} decisions have an effective sample size of "
+            f"{int(found.effective_size)}, and it takes {MIN_EFFECTIVE}."
         )
-    if (groups := decisions.group.max() + 1) < MIN_GROUPS:
+    if groups < MIN_GROUPS:
         return f"an interval takes {MIN_GROUPS} sessions, and it has {groups}."
-    if abs((average := decisions.weight.mean()) - 1) > MAX_WEIGHT_DRIFT:
+    if abs((average := found.mean_weight.value) - 1) > MAX_WEIGHT_DRIFT:
         return (
             f"the weights average {average:.2f}, not 1. The new agent favours choices too rare in "
             "it, or its probabilities are not those with which the tracks were drawn."

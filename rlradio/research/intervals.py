@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy.special import stdtrit
 
 LEVEL = 0.95
 
@@ -30,7 +30,7 @@ class Estimate:
 
 def around(value: float, error: float, degrees: float) -> Estimate:
     """Student's interval, from a standard error and its degrees of freedom."""
-    reach = float(error * stats.t.ppf((1 + LEVEL) / 2, degrees))
+    reach = float(error * stdtrit(degrees, (1 + LEVEL) / 2))
     return Estimate(float(value), float(value - reach), float(value + reach))
 
 

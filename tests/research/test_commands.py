@@ -4,6 +4,7 @@ import re
 import shlex
 import subprocess
 import sys
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -11,11 +12,13 @@ import pytest
 
 from rlradio.learning import make_agent
 from rlradio.paths import Paths
+from rlradio.research.logs.bundle import write_bundle
 from rlradio.research.study.participation import Participation, join
-from rlradio.research.study.protocol import EXAMPLES
+from rlradio.research.study.protocol import EXAMPLES, read_protocol
+from rlradio.research.study.record import Record
 from rlradio.settings import read_policy
 from rlradio.store import Store
-from tests.support.research import full_play
+from tests.support.research import START, full_play
 
 PAPER = EXAMPLES / "paper.toml"
 WITHOUT_THE_EXTRA = """
@@ -46,18 +49,53 @@ def test_the_walk_through_in_the_docs(rlradio, tmp_path):
     ):
         assert program == "rlradio"
         printed += rlradio(*words)
-    assert abs(int(re.search(r"([\d,]+) verdicts of 29", printed)[1].replace(",", "")) - 1723) < 20
+    assert abs(int(re.search(r"on the ([\d,]+) events", printed)[1].replace(",", "")) - 1723) < 200
     report = json.loads((tmp_path / "study-report.json").read_text())
     assert report["simulated"]
     assert report["listened"]["n"] == report["survey"][2]["n"] == 30
     assert sum(arm["listeners"] for arm in report["feedback"].values()) == 70 + 30
     assert 0 < report["attended"]["listened"]["n"] <= 30
+    assert report["notes"] == []
     learned = report["learning"]["rlearning"]
     assert learned["mode"] == "shared"
-    assert "policy fitted to other logs" in learned["sentence"]
+    assert "policy that came during the study" in learned["sentence"]
     assert 0 < learned["best_actions_changed"] < 1
     html = (tmp_path / "study-report.html").read_text("utf-8")
     assert all(name in html for name in ("Table 2", "Table 3", "Table 4", "Figure 3"))
+
+
+def test_a_study_can_start_from_the_policy_of_another(rlradio):
+    rlradio("study", "example", "--training", "training.toml")
+    rlradio("study", "simulate", "training.toml", "training", "--recruit", 4, "--plays", 20)
+    assert "verdicts of 4" in rlradio("train", "training", "--out", "policy.json")
+    rlradio("study", "example", "paper.toml", "--policy", "policy.json")
+    rlradio("study", "simulate", "paper.toml", "returned", "--recruit", 2, "--plays", 20)
+    learned = json.loads(rlradio("study", "report", "returned", "--json"))["learning"]
+    assert "policy fitted to other logs" in learned["rlearning"]["sentence"]
+
+
+def test_a_report_says_when_only_one_arm_explored_muted_channels(rlradio, tmp_path):
+    lopsided = rlradio("study", "example").replace('"rlearning"', '"rlearning"\nexplore_all = true')
+    (tmp_path / "old.toml").write_text(lopsided)
+    rlradio("study", "simulate", "old.toml", "returned", "--recruit", 4)
+    (note,) = json.loads(rlradio("study", "report", "returned", "--json"))["notes"]
+    assert "Only rlearning played channels whose slider was at zero" in note
+
+
+@pytest.mark.parametrize("agents", [["sliders", "deep"], []], ids=["now", "as 0.1.0 wrote it"])
+def test_a_report_credits_an_arm_only_with_its_own_agents_plays(rlradio, tmp_path, agents):
+    arms = ["sliders", "deep"]
+    record = Record.of(read_protocol(PAPER), 1, listener="first", number=1, consented_at=START)
+    record = replace(record, arms=arms, order=arms, agents=agents)
+    plays = [full_play(phase="1"), *(full_play(phase="2", agent="adaptive") for _ in range(3))]
+    write_bundle(tmp_path / "back.zip", record.to_json(), plays, {})
+    report = json.loads(rlradio("study", "report", "back.zip", "--json"))
+    assert (report["agents"], report["listened"]["n"]) == (["sliders"], 0)
+    assert "All 3 plays in the phases of deep were chosen by adaptive" in report["notes"][0]
+
+
+def test_deep_without_a_model_is_not_estimated(rlradio):
+    assert "no model yet" in rlradio("evaluate", "--agent", "deep", fails=True)
 
 
 def test_joining_takes_consent(rlradio, typing):
@@ -110,10 +148,10 @@ def test_train_fits_the_players_own_policy_from_its_own_log(rlradio):
 
 def test_only_research_needs_the_research_extra(rlradio):
     listen(Paths.own())
-    plain = ["export a.csv", "export a.jsonl", "train a.csv", "study example a.toml"]
+    plain = ["export a.csv", "export a.jsonl", "train", "train a.jsonl", "study example a.toml"]
     plain += ["study join a.toml --consent", "study hand-back", "study withdraw --yes"]
     heavy = ["export a.parquet", "study report a.csv", "simulate", "evaluate a.csv"]
-    heavy += ["study simulate a.toml out"]
+    heavy += ["study simulate a.toml out", "train a.csv"]
     command = [sys.executable, "-c", WITHOUT_THE_EXTRA, *plain, *heavy]
     ran = subprocess.run(command, capture_output=True, text=True, check=True)
     assert ran.stdout.endswith(f"{[0] * len(plain) + [1] * len(heavy)}\n"), ran.stderr

@@ -1,16 +1,15 @@
 import json
 from dataclasses import replace
-from functools import partial
 
-import numpy as np
 import pytest
 
 from rlradio.errors import RadioError
-from rlradio.learning import make_agent
+from rlradio.model import Alternative
 from rlradio.research.agents import Setup
-from rlradio.research.estimators import Decisions
+from rlradio.research.estimators import Estimates, Totals
 from rlradio.research.evaluation import evaluate, replay
 from rlradio.research.logs import write_log
+from tests.support.research import full_play
 from tests.support.simulated import replayed_with_truth, simulated_log
 
 
@@ -20,16 +19,18 @@ def sliders_log():
 
 
 def test_the_three_estimates_by_hand():
-    reward, weight = np.array([2.0, 0, 1, 2]), np.array([2, 0.5, 0, 1.5])
-    found = Decisions(reward, weight * 1.25, np.ones(4), np.full(4, 1.2), np.arange(4))
-    assert found.ips().value == pytest.approx(1.25 * 7 / 4)
-    assert found.self_normalised().value == pytest.approx(7 / 4)
-    assert found.doubly_robust().value == pytest.approx(1.2 + 1.25 * (2 - 0.5 + 1.5) / 4)
+    groups = [Totals() for _ in range(4)]
+    for group, reward, weight in zip(groups, [2, 0, 1, 2], [2, 0.5, 0, 1.5], strict=True):
+        group.add(reward, 1.25 * weight, 1, 1.2)
+    found = Estimates(groups)
+    assert found.ips.value == pytest.approx(1.25 * 7 / 4)
+    assert found.self_normalised.value == pytest.approx(7 / 4)
+    assert found.doubly_robust.value == pytest.approx(1.2 + 1.25 * (2 - 0.5 + 1.5) / 4)
     assert found.effective_size == pytest.approx(16 / 6.5)
 
 
 def test_the_estimates_find_the_simulators_true_value():
-    replayed, truth = replayed_with_truth(Setup("sliders", explore=0.5), "rlearning", 100)
+    replayed, truth, _ = replayed_with_truth(Setup("sliders", explore=0.5), "rlearning", 100)
     found = evaluate(replayed)
     for estimate in (found.ips, found.self_normalised, found.doubly_robust):
         assert estimate.low < truth < estimate.high
@@ -44,6 +45,23 @@ def test_an_exported_log_replays_its_own_agents_chances(rlradio, tmp_path, agent
     assert found["largest_weight"] == pytest.approx(1)
     assert found["ips"] == pytest.approx(found["logged"])
     assert found["intervals_over"] == "sessions"
+
+
+def test_a_default_log_judges_the_agents_that_choose_channels(rlradio, tmp_path):
+    replayed, truth, _ = replayed_with_truth(Setup("adaptive"), "sliders", 40, sessions=3)
+    write_log(tmp_path / "log.parquet", (each.play for each in replayed))
+    found = json.loads(rlradio("evaluate", "log.parquet", "--agent", "sliders", "--json"))
+    assert found["weighed_by"] == "channel"
+    for name in ("ips", "self_normalised", "doubly_robust"):
+        assert found[name]["low"] < truth < found[name]["high"]
+    assert "rlearning, IPS" in rlradio("evaluate", "log.parquet", "--agent", "rlearning")
+
+
+def test_a_channel_is_weighed_by_the_chances_of_all_its_tracks():
+    tracks = [Alternative(*each) for each in (("blues", 0.1), ("rock", 0.5), ("blues", 0.4))]
+    logged = full_play(alternatives=tuple(tracks), chosen=2, probability=0.4)
+    (found,) = replay([logged], Setup("sliders"))
+    assert found.new[found.taken] / found.logged[found.taken] == pytest.approx(0.75 / 0.5)
 
 
 def test_the_text_says_what_is_assumed(rlradio, tmp_path, sliders_log):
@@ -75,6 +93,6 @@ def test_no_number_where_the_log_cannot_support_one(rlradio, tmp_path, sliders_l
 
 def test_no_number_for_choices_that_were_never_possible():
     plays, _ = simulated_log(Setup("sliders", explore_all=True), 10, sessions=2)
-    exploring = partial(make_agent, "sliders", 0, explore=0.5, explore_all=True)
+    exploring = Setup("sliders", explore=0.5, explore_all=True)
     with pytest.raises(RadioError, match="would never have played"):
         evaluate(replay(plays, exploring))

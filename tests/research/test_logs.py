@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from rlradio.errors import RadioError
 from rlradio.model import Channel
 from rlradio.paths import Paths
-from rlradio.research.logs import export_log, read_logs, write_log
+from rlradio.research.logs import delimited, duplicates, export_log, read_logs, write_log
 from rlradio.research.logs.bundle import write_bundle
 from rlradio.research.logs.columns import COLUMNS, guard, unguard
 from rlradio.store import Store
@@ -194,6 +194,35 @@ def test_a_log_that_went_through_a_spreadsheet(tmp_path, when, separator, encodi
     write_log(tmp_path / "log.csv", plays)
     options = {"when": when, "separator": separator, "encoding": encoding}
     assert list(read_logs([resave(tmp_path / "log.csv", tmp_path / "x.csv", **options)])) == plays
+
+
+def test_an_export_without_the_newest_columns_reads_whole(tmp_path):
+    write_log(tmp_path / "log.csv", [written := full_play()])
+    (found,) = read_logs([resave(tmp_path / "log.csv", tmp_path / "old.csv", width=28)])
+    assert found == replace(written, station_id="", liked=None, pauses=None, seeks=None)
+
+
+@pytest.mark.parametrize("characters", [50, 1 << 20], ids=["many blocks", "one block"])
+def test_an_untidy_file_reads_as_the_clean_one(tmp_path, monkeypatch, characters):
+    monkeypatch.setattr(delimited, "BATCH_CHARACTERS", characters)
+    plays = [full_play(minute=n, title=f'"{n}",\nagain') for n in range(120)]
+    plays += [play(minute=n, title=f"={n}") for n in range(120, 130)]
+    write_log(tmp_path / "log.csv", plays)
+    header, *rows = (tmp_path / "log.csv").read_bytes().split(b"\r\n")
+    rows[121] = rows[121].rstrip(b",")
+    rows[122] += b",,"
+    rows[123] = rows[123].replace(b",Vela,", b', "Vela", ')
+    rows[60:60] = b"", b",,,", b"," * 31, b"# A remark", header
+    (tmp_path / "log.csv").write_bytes(b"\n".join([b"My log", b"", header, *rows]))
+    assert list(read_logs([tmp_path / "log.csv"])) == plays
+
+
+def test_a_play_counts_once_however_long_ago_it_was_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(duplicates, "RECENT_IDS", 3)
+    plays = [play(minute=n) for n in range(12)]
+    for start in range(0, 12, 4):
+        write_log(tmp_path / f"{start}.jsonl", plays[: start + 4])
+    assert list(read_logs([tmp_path])) == plays
 
 
 def test_a_phase_that_became_a_number_is_still_that_phase(tmp_path):

@@ -7,14 +7,17 @@ from datetime import timedelta
 import pytest
 
 from rlradio.errors import RadioError
+from rlradio.learning.policy import fit_policy
 from rlradio.paths import Paths
 from rlradio.research.logs import read_logs
-from rlradio.research.study.corpus import Reel, Track, file_checksum, write_manifest
+from rlradio.research.report.pooling import read_pool
+from rlradio.research.study.corpus import Reel, Track, file_checksum, read_manifest, write_manifest
 from rlradio.research.study.participation import Participation, Step, consent_text, join
-from rlradio.research.study.protocol import EXAMPLES, read_protocol
+from rlradio.research.study.protocol import EXAMPLES, example_text, read_protocol
 from rlradio.settings import change_settings, load_settings
 from rlradio.store import Store
 from tests.support.research import START, full_play
+from tests.support.station_audio import encode, tone
 
 PAPER = EXAMPLES / "paper.toml"
 SMALL = 'id = "small"\ntitle = "Small"\n{top}\n[phases]\ndays = 1\n[[agents]]\nname = "sliders"\n'
@@ -43,7 +46,7 @@ def test_the_papers_study_from_consent_to_the_file(own, tmp_path):
     join(own, PAPER, number=2, now=START)
     study = Participation.current(own)
     first = study.rules(day(1))
-    assert (first.agent, first.phase, first.blind, first.explore_all) == ("rlearning", "1", 1, 1)
+    assert (first.agent, first.phase, first.blind, first.explore_all) == ("rlearning", "1", 1, 0)
     assert not (first.track_choice or first.bans or first.seek or first.back)
     with Store(study.paths.database) as store:
         assert len(store.channels.all()) == 9
@@ -69,6 +72,29 @@ def test_the_papers_study_from_consent_to_the_file(own, tmp_path):
     assert str(tmp_path) not in json.dumps(record)
     assert not own.database.exists()
     assert join(own, EXAMPLES / "training.toml", now=day(32)).rules(day(33)).explore == 0.1
+
+
+@pytest.mark.parametrize(("number", "phase"), [(1, 2), (2, 1)])
+def test_a_phase_waits_for_the_policy_that_comes_during_the_study(own, tmp_path, number, phase):
+    (tmp_path / "paper.toml").write_text(example_text("paper", awaits_policy=True))
+    study, file = join(own, tmp_path / "paper.toml", number=number, now=START), tmp_path / "p.json"
+    if phase == 2:
+        assert study.rules(day(1)).agent == "sliders"
+        study.answer_survey([3, 3, 3, 3], day(12))
+    assert (study.stage(day(30)).step, study.rules(day(30))) == (Step.WAITING, None)
+    file.write_text("{}")
+    with pytest.raises(RadioError, match="not a starting policy"):
+        study.take_policy(file, day(30))
+    file.write_text(json.dumps(fit_policy([full_play()])))
+    study.take_policy(file, day(30))
+
+    study = Participation.current(own)
+    assert (study.stage(day(30)).phase, study.stage(day(30)).until) == (phase, day(42))
+    assert study.rules(day(31)).policy == json.loads(file.read_text())
+    with pytest.raises(RadioError, match="nothing changed"):
+        study.take_policy(file, day(31))
+    study.hand_back(tmp_path / "back.zip", day(31))
+    assert read_pool([tmp_path / "back.zip"]).policies["rlearning"]["verdicts"] == 1
 
 
 def test_a_late_survey_does_not_shorten_the_next_phase(own):
@@ -154,6 +180,11 @@ def test_a_protocol_can_ask_for_pseudonyms(own, small, tmp_path):
         ("", "[[agents]]\nname = 'rlearning'\npolicy = 'gone.json'", "needs the file"),
         ("", "[[channels]]\nname = 'Polka'", "not in RLradio's default channels"),
         ("", "[[channels]]\nname = 'Mine'\nsources = ['/home']", "must be http"),
+        ("", "[[agents]]\nname = 'deep'", "no other agent may stand in"),
+        ("", "[[agents]]\nname = 'deep'\nmodel = 'gone.npz'", "needs the file"),
+        ("", "[[agents]]\nname = 'rlearning'\noptions = { gamma = 1 }", "no option 'gamma'"),
+        ("", "freedom = 70", "from 0 to 1"),
+        ("", "awaits_policy = true", "can await a policy"),
         ("corpus = 'gone'", "", "no corpus in"),
     ],
 )
@@ -207,3 +238,21 @@ def test_a_changed_corpus_is_refused(own, small, corpus, spoil, cause):
 def test_a_protocol_can_pin_its_corpus(own, small, corpus):
     with pytest.raises(RadioError, match="not the corpus"):
         join(own, small("corpus = 'corpus'\ncorpus_checksum = 'abc'"))
+
+
+def test_a_folder_of_music_is_made_a_corpus(rlradio, own, small, tmp_path):
+    music = tmp_path / "music"
+    for name in ("Blues/10.mp3", "Blues/9.mp3", "Jazz, late/An album/1.mp3"):
+        (music / name).parent.mkdir(parents=True, exist_ok=True)
+        (music / name).write_bytes(encode(tone(440, 1), rate=44100))
+    (music / "Blues/cover.jpg").touch()
+    *_, lines = rlradio("study", "corpus", "music").split("For the protocol:")
+    found = {reel.name: [track.file for track in reel.tracks] for reel in read_manifest(music)}
+    assert found == {"Blues": ["9.mp3", "10.mp3"], "Jazz, late": ["An album/1.mp3"]}
+    with Store(join(own, small(lines)).paths.database) as store:
+        assert [channel.name for channel in store.channels.all()] == list(found)
+
+    (music / "Blues/empty.mp3").touch()
+    assert "empty.mp3" in rlradio("study", "corpus", "music", fails=True)
+    (music / "loose.mp3").touch()
+    assert "loose.mp3 is in no channel" in rlradio("study", "corpus", "music", fails=True)

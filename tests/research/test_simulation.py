@@ -2,6 +2,8 @@ import csv
 import json
 import sys
 from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import gymnasium
 import numpy as np
@@ -13,6 +15,7 @@ from rlradio.learning.policy import fit_policy
 from rlradio.paths import Paths
 from rlradio.research.agents import Setup
 from rlradio.research.logs import read_logs, write_log
+from rlradio.research.logs.writing import write_batches
 from rlradio.research.simulation.comparing import Comparison, Trial, line_up
 from rlradio.research.simulation.fitting import chosen_population
 from rlradio.research.simulation.population import Population
@@ -28,7 +31,8 @@ from rlradio.learning import Agent, Choice
 class First(Agent):
     name = "first"
 
-    def __init__(self, seed):
+    def __init__(self, seed, version="1", model=None):
+        self.version = open(model).read() if model else version
         super().__init__()
 
     def choose(self, candidates):
@@ -61,7 +65,9 @@ def test_the_baseline_is_near_the_papers():
 
 def compared(setups, population, listeners=30):
     comparison = Comparison(Trial(population, CHANNELS, listeners, 1, 20), setups)
-    return list(comparison.plays()), {each.agent: each for each in comparison.results()}
+    with TemporaryDirectory() as folder:
+        write_batches(file := Path(folder, "log.jsonl"), comparison.run(logged=True))
+        return list(read_logs([file])), {each.agent: each for each in comparison.results()}
 
 
 def test_every_agent_meets_the_same_listeners_with_the_same_luck():
@@ -159,6 +165,12 @@ def test_the_command_compares_draws_and_exports(rlradio, tmp_path):
     ("words", "cause"),
     [
         (["oracle"], "No agent is called"),
+        (["sliders", "deep"], "no other agent may stand in"),
+        (["deep:model=gone.npz"], "gone.npz cannot be read"),
+        (["sliders:model=x"], "no option 'model'"),
+        (["rlearning:alpha=fast"], "must be from 0 to 1"),
+        (["adaptive:freedom=70"], "freedom must be from 0 to 1"),
+        (["adaptive:freedom"], "KEY=VALUE"),
         (["--set", "mod=1"], "not NAME=NUMBER"),
         (["--set", "early=2"], "early must be from 0 to 1"),
         (["sliders", "--shared"], "needs the agent rlearning"),
@@ -169,6 +181,52 @@ def test_the_command_compares_draws_and_exports(rlradio, tmp_path):
 def test_what_cannot_be_simulated_is_refused(rlradio, tmp_path, words, cause):
     (tmp_path / "short.csv").write_text("sitting,fraction\n1,1\n")
     assert cause in rlradio("simulate", *words, fails=True)
+
+
+def test_two_processes_give_the_figures_and_the_log_of_one(rlradio, tmp_path):
+    words = "simulate", "--listeners", 3, "--sessions", 26, "--json", "sliders", "rlearning"
+    alone, both = (rlradio(*words, "--shared", "--jobs", n, "--export", f"{n}.csv") for n in (1, 2))
+    assert alone == both
+    assert (tmp_path / "1.csv").read_bytes() == (tmp_path / "2.csv").read_bytes()
+
+
+def test_options_and_freedom_reach_each_agent(rlradio, tmp_path):
+    agents = "rlearning:epsilon=1,alpha=0", "adaptive:freedom=0", "adaptive:without=sound"
+    rlradio("simulate", *agents, *SMALL, "--freedom", 1, "--export", "log.jsonl")
+    plays = list(read_logs([tmp_path / "log.jsonl"]))
+    assert {(p.agent, p.freedom) for p in plays} == set(zip(agents, (1, 0, 1), strict=True))
+    for play in plays[:80]:
+        assert play.probability == pytest.approx(1 / len(play.sliders))
+    for play in plays[80:160]:
+        chance = sum(a.probability for a in play.alternatives if a.channel == play.channel_id)
+        assert chance == pytest.approx(play.sliders[play.channel_id])
+
+
+def test_tracks_have_a_sound_that_listeners_can_care_about():
+    def explained(sound):
+        kind = Population(sound=sound, taste=0, popularity=0, listener_spread=0)
+        plays, _ = simulated_log(Setup("sliders"), 1, sessions=40, population=kind)
+        assert all(p.features == p.alternatives[p.chosen].features for p in plays)
+        terms = np.array([(*play.features, 1) for play in plays])
+        heard = np.array([play.fraction for play in plays])
+        return 1 - np.linalg.lstsq(terms, heard)[1][0] / len(heard) / heard.var()
+
+    assert explained(0) < 0.08 < 0.2 < explained(3)
+
+
+@pytest.mark.parametrize(("chance", "mixes"), [(0, 1), (1, 5)])
+def test_sliders_can_move_between_sessions(chance, mixes):
+    plays, _ = simulated_log(Setup("sliders"), 1, population=Population(slider_moves=chance))
+    assert len({tuple(play.sliders.items()) for play in plays}) == mixes
+    assert all(play.channel_id in play.sliders for play in plays)
+
+
+def test_the_logs_of_29_strangers_help_rlearning():
+    policy = fit_policy(simulated_log(Setup("sliders", explore=0.1), 29, sessions=3, seed=20)[0])
+    trial = Trial(Population(), CHANNELS, 200, 2, 20)
+    comparison = Comparison(trial, line_up(["rlearning"], policy))
+    list(comparison.run())
+    assert comparison.results()[1].gain.low > 0
 
 
 @pytest.fixture
@@ -192,6 +250,27 @@ def test_a_plug_in_runs_in_the_simulator_and_in_a_study(rlradio, tmp_path, insta
     protocol = tmp_path / "mine.toml"
     protocol.write_text(rlradio("study", "example").replace('"sliders"', '"first"'))
     assert join(Paths.own(), protocol, number=1).rules().agent == "first"
+
+
+def test_a_protocol_gives_a_plug_in_options_a_model_and_freedom(rlradio, tmp_path, install_plug_in):
+    install_plug_in(1.0)
+    (tmp_path / "weights.txt").write_text("from the model")
+    (tmp_path / "mine.toml").write_text(
+        """id = "mine"
+        title = "Mine"
+        phases.days = 1
+        agents = [
+            { name = "first", label = "A", model = "weights.txt", freedom = 0.2 },
+            { name = "first", label = "B", options = { version = "from an option" } },
+        ]"""
+    )
+    rlradio("study", "simulate", "mine.toml", "back", "--recruit", 1, "--plays", 2)
+    logged = {(p.agent_version, p.freedom) for p in read_logs([tmp_path / "back"])}
+    assert logged == {("from the model", 0.2), ("from an option", 0.7)}
+    study = join(Paths.own(), tmp_path / "mine.toml", number=1)
+    (tmp_path / "weights.txt").unlink()  # The study has its own copy.
+    rules = study.rules()
+    assert (rules.make_agent("first", 0).version, rules.freedom) == ("from the model", 0.2)
 
 
 def test_a_plug_in_with_false_probabilities_is_stopped(rlradio, install_plug_in):

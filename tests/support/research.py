@@ -51,5 +51,9 @@ def full_play(fraction=0.4, **changes):
         "features": sound,
         "length_estimated": True,
         "phase": "1",
+        "station_id": "7f3a",
+        "liked": True,
+        "pauses": 2,
+        "seeks": 0,
     }
     return play(fraction, **values | changes)

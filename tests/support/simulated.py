@@ -2,13 +2,12 @@
 
 from collections import deque
 from datetime import timedelta
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from rlradio.learning import make_agent
 from rlradio.model import Channel
+from rlradio.research.agents import Setup
 from rlradio.research.evaluation import replay
 from rlradio.research.report.listening import findings
 from rlradio.research.report.pooling import pool_of
@@ -35,7 +34,7 @@ class OpenBook(Listener):
         self.worth = deque()
 
     def hear(self, track):
-        offers = self.offers(whole_shelf=False)
+        offers = self.offers(whole_shelf=True)
         self.worth.append({each.candidate.title: self.expected_reward(each) for each in offers})
         return super().hear(track)
 
@@ -54,15 +53,23 @@ def simulated_log(setup, listeners, *, sessions=5, seed=0, kind=Listener, popula
     return list(one_by_one(everyone)), {each.id: each.listener for each in everyone}
 
 
-def replayed_with_truth(logger, agent, listeners, seed=0):
-    """A log replayed past `agent`, and what its choices in those situations were truly worth."""
-    plays, books = simulated_log(logger, listeners, seed=seed, kind=OpenBook)
-    replayed = list(replay(plays, partial(make_agent, agent, 0), channels_only=True))
-    worth = []
+def replayed_with_truth(logger, agent, listeners, seed=0, sessions=5):
+    """A log replayed past `agent`, and what its choices in those situations were truly worth: with
+    the logging agent's choice of track within a channel, and with the channel's first track."""
+    plays, books = simulated_log(logger, listeners, sessions=sessions, seed=seed, kind=OpenBook)
+    replayed, truths = list(replay(plays, Setup(agent))), []
     for each in replayed:
-        by_title = books[each.play.listener].worth.popleft()
-        worth.append(each.chances @ [by_title[track.title] for track in each.play.alternatives])
-    return replayed, float(np.mean(worth))
+        by_title, tracks = books[each.play.listener].worth.popleft(), each.play.alternatives
+        as_logged = first = 0.0
+        for action, chance in each.new.items():
+            same = [t for t in tracks if t.channel == tracks[action].channel]
+            same = same if each.by_channel else [tracks[action]]
+            weights = [track.probability + 1e-12 for track in same]
+            worth = sum(w * by_title[t.title] for w, t in zip(weights, same, strict=True))
+            as_logged += chance * worth / sum(weights)
+            first += chance * by_title[same[0].title]
+        truths.append((as_logged, first))
+    return replayed, *np.mean(truths, axis=0).tolist()
 
 
 def twin_study(agent, participants, plays, seed):

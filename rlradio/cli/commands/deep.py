@@ -141,10 +141,12 @@ def _read(args: argparse.Namespace, options: Options) -> "Sessions":
         return read_mssd(args.log, args.features, count, seed, _say if args.skip_unknown else None)
     if args.log:
         from rlradio.research.logs import read_logs
+        from rlradio.research.progress import counted
 
         if any(map(is_mssd, args.log)):
             raise RadioError("An MSSD log needs its track features too. Name them with --features.")
-        return own_sessions(read_logs(args.log, dates=args.dates), count, seed, _say)
+        plays = read_logs(args.log, dates=args.dates, without=["alternatives"])
+        return own_sessions(counted(plays, "Reading"), count, seed, _say)
     from rlradio.cli.workspace import current
     from rlradio.store import Store
 

@@ -15,7 +15,11 @@ if TYPE_CHECKING:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_logs(parser, own_by_default=True)
-    parser.add_argument("--agent", metavar="NAME", help="the agent to estimate (default: adaptive)")
+    parser.add_argument(
+        "--agent",
+        metavar="NAME",
+        help="the agent to estimate, with any options as in deep:model=FILE (default: adaptive)",
+    )
     parser.add_argument("--policy", type=Path, metavar="FILE", help="its starting policy")
     parser.add_argument(
         "--explore", type=share, default=0.0, metavar="SHARE", help="random choices of sliders"
@@ -27,7 +31,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--freedom", type=share, metavar="SHARE", help="from 0 to 1 (default: as logged)"
     )
     parser.add_argument(
-        "--channels-only", action="store_true", help="offer it only each channel's first track"
+        "--channels-only", action="store_true", help="let it choose only the channel"
     )
     parser.add_argument(
         "--outcome",
@@ -43,25 +47,29 @@ def evaluate(args: argparse.Namespace) -> None:
     require_extra("research", "scipy")
     from rlradio.cli.commands.train import given_plays
     from rlradio.research import evaluation
-    from rlradio.research.agents import Setup
+    from rlradio.research.agents import Setup, parse_agent
+    from rlradio.research.logs.ordering import by_listener
     from rlradio.research.progress import counted
     from rlradio.settings import read_policy
 
     name = args.agent or args.player_agent or "adaptive"
-    policy = read_policy(args.policy) if args.policy else None
-    make = Setup(name, policy, args.explore, args.explore_all).make
-    plays = sorted(given_plays(args), key=lambda play: play.started_at)
-    usable = evaluation.check_usable(plays)
-    replayed = evaluation.replay(
-        plays, make, freedom=args.freedom, channels_only=args.channels_only
+    agent, options, freedom = parse_agent(name)
+    setup = Setup(
+        agent,
+        read_policy(args.policy) if args.policy else None,
+        args.explore,
+        args.explore_all,
+        track_choice=not args.channels_only,
+        options=options,
+        freedom=args.freedom if freedom is None else freedom,
     )
-    found = evaluation.evaluate(counted(replayed, "Replaying", total=usable), args.outcome)
+    total, plays = by_listener(given_plays(args))
+    replayed = evaluation.replay(counted(plays, "Replaying", total=total), setup)
+    found = evaluation.evaluate(replayed, args.outcome)
     if args.json:
-        print(
-            as_json({"agent": name, "outcome": args.outcome, "plays": len(plays)} | asdict(found))
-        )
+        print(as_json({"agent": name, "outcome": args.outcome, "plays": total} | asdict(found)))
     else:
-        print(_text(name, args.outcome, len(plays), found))
+        print(_text(name, args.outcome, total, found))
 
 
 def _text(agent: str, outcome: str, plays: int, found: "Evaluation") -> str:

@@ -9,10 +9,13 @@ from rlradio.errors import RadioError, require_extra
 from rlradio.research.console import add_population, as_json, share, table, whole
 
 if TYPE_CHECKING:
+    from rlradio.research.agents import Setup
     from rlradio.research.simulation.comparing import Result, Trial
     from rlradio.research.simulation.fitting import Fit
 
 MAX_PLAYS = 50_000_000
+PLAYS_A_WORKER = 5_000
+"""Fewer do not repay the start of a process."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,7 +24,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
         nargs="*",
         default=["sliders", "rlearning", "adaptive"],
         metavar="AGENT",
-        help="the first is the baseline (default: sliders rlearning adaptive)",
+        help="NAME, or with options as in adaptive:freedom=0.3 or deep:model=FILE. The first is "
+        "the baseline (default: sliders rlearning adaptive)",
     )
     for name, default, most, does in (
         ("--listeners", 100, 100_000, "listeners, the same for every agent"),
@@ -37,6 +41,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--explore", type=share, default=0.0, metavar="SHARE", help="random choices of sliders"
     )
+    parser.add_argument(
+        "--freedom", type=share, metavar="SHARE", help="of every agent, 0 to 1 (default: 0.7)"
+    )
+    parser.add_argument(
+        "--jobs", type=whole(1, 60), metavar="N", help="processes to use (default: one a core)"
+    )
     parser.add_argument("--export", type=Path, metavar="FILE", help="write the plays as a log")
     parser.add_argument(
         "--curves", type=Path, metavar="FILE", help="draw learning curves: .png, .svg or .pdf"
@@ -47,25 +57,30 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def simulate(args: argparse.Namespace) -> None:
     require_extra("research", "scipy", *["matplotlib"] * bool(args.curves))
-    from rlradio.research.logs import write_log
-    from rlradio.research.progress import counted
+    from rlradio.research.logs.writing import write_batches
+    from rlradio.research.progress import steps
     from rlradio.research.simulation.comparing import Comparison, Trial, line_up
     from rlradio.research.simulation.fitting import chosen_population
+    from rlradio.research.simulation.workers import cores
     from rlradio.settings import read_policy
     from rlradio.store.defaults import default_channels
 
     policy = read_policy(args.policy) if args.policy else None
-    setups = line_up(args.agents, policy, shared=args.shared, explore=args.explore)
-    _check(args, len(setups))
+    setups = line_up(
+        args.agents, policy, shared=args.shared, explore=args.explore, freedom=args.freedom
+    )
+    _check(args, list(setups.values()))
     channels = default_channels()
     population, fit = chosen_population(args.fit, args.set, channels, args.dates)
     trial = Trial(population, channels, args.listeners, args.sessions, args.tracks, args.seed)
     comparison = Comparison(trial, setups)
-    plays = counted(comparison.plays(), "Simulating", total=comparison.size)
-    if args.export:
-        write_log(args.export, plays)
-    else:
-        deque(plays, maxlen=0)
+    workers = args.jobs or min(cores(), comparison.size // PLAYS_A_WORKER)
+    with steps("Simulating", "plays") as progress:
+        log = comparison.run(logged=bool(args.export), workers=workers, progress=progress)
+        if args.export:
+            write_batches(args.export, log)
+        else:
+            deque(log, maxlen=0)
     results = comparison.results()
     if args.curves:
         from rlradio.research.charts import save_curves
@@ -79,13 +94,13 @@ def simulate(args: argparse.Namespace) -> None:
         print(*([_fit_text(fit)] if fit else []), *_results_text(trial, results), sep="\n\n")
 
 
-def _check(args: argparse.Namespace, runs: int) -> None:
+def _check(args: argparse.Namespace, setups: list["Setup"]) -> None:
     """Before minutes of work, not after."""
     from rlradio.research.logs.writing import check_log_target, check_target
 
-    if args.shared and "rlearning" not in args.agents:
+    if args.shared and not any(setup.shared for setup in setups):
         raise RadioError("--shared needs the agent rlearning: no other has a table to share.")
-    if runs * args.listeners * args.sessions * args.tracks > MAX_PLAYS:
+    if len(setups) * args.listeners * args.sessions * args.tracks > MAX_PLAYS:
         raise RadioError(f"That is over the limit of {MAX_PLAYS:,} plays in one run.")
     if args.export:
         check_log_target(args.export)

@@ -13,9 +13,13 @@ from rlradio.paths import Paths
 from rlradio.research.console import add_logs, add_population, as_json, positive, whole
 
 if TYPE_CHECKING:
+    from rlradio.research.study.corpus import Reel
     from rlradio.research.study.participation import Participation
 
 Command = Callable[..., argparse.ArgumentParser]
+
+SLIDERS_MOVE = "slider_moves=0.5"
+"""A study asks for the sliders at every session, so in a rehearsal they move."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -46,6 +50,8 @@ def _for_participants(command: Command) -> None:
     )
     step = command(hand_back, "save the one file that the researcher needs")
     step.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a .zip")
+    step = command(update, "take the file that the researcher sends between phases")
+    step.add_argument("policy", type=Path, metavar="FILE")
     step = command(withdraw, "leave the study, and delete all that it recorded")
     step.add_argument("--yes", action="store_true", help="without being asked")
 
@@ -56,6 +62,12 @@ def _for_researchers(command: Command) -> None:
     which = step.add_mutually_exclusive_group()
     which.add_argument("--training", action="store_true", help="its data-collection phase instead")
     which.add_argument("--policy", type=Path, metavar="FILE", help="rlearning's starting policy")
+    which.add_argument(
+        "--await-policy", action="store_true", help="train that on the study's own first phase"
+    )
+
+    step = command(corpus, "make a corpus of your own music, with a folder for each channel")
+    step.add_argument("folder", type=Path, metavar="FOLDER")
 
     step = command(record, "record a corpus, so that every participant gets the same music")
     step.add_argument("folder", type=Path, metavar="FOLDER")
@@ -115,7 +127,12 @@ def _look_again() -> None:
 
 def _where(study: "Participation") -> str:
     stage = study.stage()
-    command = {"listening": "rlradio", "survey": "rlradio study survey"}.get(stage.step)
+    command = {
+        "listening": "rlradio",
+        "survey": "rlradio study survey",
+        "waiting": "rlradio study hand-back, and later " * bool(stage.phase)
+        + "rlradio study update FILE",
+    }.get(stage.step)
     if stage.step == "finished" and not study.record.handed_back_at:
         command = "rlradio study hand-back"
     return f"{study.title}. {stage.sentence}" + (f" Run: {command}" if command else "")
@@ -185,6 +202,13 @@ def hand_back(args: argparse.Namespace) -> None:
         print(f"The study is not over, so hand back again at its end. {study.stage().sentence}")
 
 
+def update(args: argparse.Namespace) -> None:
+    study = _participation()
+    study.take_policy(args.policy)
+    print(f"Thank you. {_where(study)}")
+    _look_again()
+
+
 def withdraw(args: argparse.Namespace) -> None:
     study = _participation()
     question = f"Leave {study.title!r} and delete all that it recorded? Type yes:"
@@ -198,7 +222,9 @@ def example(args: argparse.Namespace) -> None:
     from rlradio.research.study.protocol import example_text
 
     policy = args.policy and os.path.relpath(args.policy, args.file.parent if args.file else ".")
-    text = example_text("training" if args.training else "paper", policy)
+    text = example_text(
+        "training" if args.training else "paper", policy, awaits_policy=args.await_policy
+    )
     if args.file is None:
         print(text, end="")
         return
@@ -210,7 +236,6 @@ def example(args: argparse.Namespace) -> None:
 def record(args: argparse.Namespace) -> None:
     from rlradio.research.progress import steps
     from rlradio.research.study.channels import live_channels
-    from rlradio.research.study.corpus import corpus_checksum
     from rlradio.research.study.protocol import read_protocol
     from rlradio.research.study.recording import record_corpus
 
@@ -222,9 +247,23 @@ def record(args: argparse.Namespace) -> None:
     )
     with steps("Recording", "minutes of music") as progress:
         reels = record_corpus(args.folder, channels, 3600 * args.hours, progress)
+    _describe_corpus(args.folder, reels)
+
+
+def corpus(args: argparse.Namespace) -> None:
+    from rlradio.research.progress import steps
+    from rlradio.research.study.folder_corpus import make_corpus
+
+    with steps("Reading the music", "files") as progress:
+        _describe_corpus(args.folder, make_corpus(args.folder, progress))
+
+
+def _describe_corpus(folder: Path, reels: list["Reel"]) -> None:
+    from rlradio.research.study.corpus import corpus_checksum
+
     for reel in reels:
         print(f"{reel.name}: {len(reel.tracks):,} tracks, {reel.seconds / 3600:.2f} hours")
-    print(f"For the protocol:\ncorpus = {as_json(args.folder.as_posix())}")
+    print(f"For the protocol:\ncorpus = {as_json(folder.as_posix())}")
     print(f'corpus_checksum = "{corpus_checksum(reels)}"')
 
 
@@ -240,7 +279,7 @@ def simulate(args: argparse.Namespace) -> None:
     if any(args.folder.glob("*")):
         raise RadioError(f"{args.folder} is not empty, and a report would pool what is in it.")
     channels = named_channels(protocol)
-    population, _ = chosen_population(args.fit, args.set, channels, args.dates)
+    population, _ = chosen_population(args.fit, [SLIDERS_MOVE, *args.set], channels, args.dates)
     finish = args.recruit if args.finish is None else args.finish
     who = Recruitment(args.recruit, finish, args.plays, population, args.shared, args.seed)
     rehearsal = Rehearsal(protocol, channels, who)
@@ -251,6 +290,8 @@ def simulate(args: argparse.Namespace) -> None:
         f"{args.recruit} simulated participants, of whom {finish} finished, gave "
         f"{rehearsal.size:,} feedback events. Their files are in {args.folder}."
     )
+    if rehearsal.trained_on:
+        print(f"The policy was trained on the {rehearsal.trained_on:,} events of the first phase.")
 
 
 def report(args: argparse.Namespace) -> None:

@@ -2,7 +2,7 @@
 
 import argparse
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from rlradio.model import Play
@@ -35,20 +35,22 @@ def own_paths(args: argparse.Namespace) -> Paths:
     return current(args) if args.demo else Paths.own()
 
 
-def given_plays(args: argparse.Namespace) -> Iterator[Play]:
+def given_plays(args: argparse.Namespace, without: Collection[str] = ()) -> Iterator[Play]:
     """Those of the logs on the command line, or else of the listener's own."""
     from rlradio.research.logs.export import stored_plays
     from rlradio.research.logs.reading import read_logs
     from rlradio.research.progress import counted
 
-    plays = read_logs(args.logs, dates=args.dates) if args.logs else stored_plays(own_paths(args))
-    return counted(plays, "Reading")
+    if not args.logs:
+        return counted(stored_plays(own_paths(args)), "Reading")
+    return counted(read_logs(args.logs, dates=args.dates, without=without), "Reading")
 
 
 def train(args: argparse.Namespace) -> None:
     from rlradio.errors import RadioError
     from rlradio.files import replacing
     from rlradio.learning.policy import fit_policy
+    from rlradio.research.logs.reading import BULKY
     from rlradio.research.logs.writing import check_target
 
     if args.out is None:
@@ -57,7 +59,7 @@ def train(args: argparse.Namespace) -> None:
     if target.suffix.lower() != ".json":  # A slip of the hand must not overwrite a log.
         raise RadioError(f"The name {target.name} must end in .json.")
     check_target(target)
-    policy = fit_policy(given_plays(args), shared_online=args.shared)
+    policy = fit_policy(given_plays(args, BULKY), shared_online=args.shared)
     with replacing(target) as scratch:
         scratch.write_text(json.dumps(policy, separators=(",", ":")))
     listeners, verdicts = policy["listeners"], policy["verdicts"]

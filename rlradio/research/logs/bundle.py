@@ -11,7 +11,7 @@ from typing import IO, Any
 from rlradio.errors import RadioError
 from rlradio.files import replacing
 from rlradio.model import Play
-from rlradio.research.logs.writing import check_target, write_plays
+from rlradio.research.logs.writing import check_target, in_batches, write_rows
 
 RECORD, PLAYS, POLICIES = "study.json", "plays.jsonl", "policies.json"
 LIMITS = {RECORD: 1 << 20, PLAYS: 1 << 30, POLICIES: 1 << 28}
@@ -31,7 +31,7 @@ def write_bundle(
         bundle.writestr(RECORD, record)
         bundle.writestr(POLICIES, json.dumps(policies))
         with bundle.open(PLAYS, "w") as file:
-            return write_plays(file, ".jsonl", plays, pseudonym_key)
+            return write_rows(file, ".jsonl", in_batches(plays), pseudonym_key)
 
 
 def is_bundle(path: Path) -> bool:

@@ -1,10 +1,12 @@
-"""The columns of an exported log, and a play as one row of them. docs/log.md explains each."""
+"""The columns of an exported log, and how their cells are spelled. docs/log.md explains each."""
 
+import json
 import re
+from collections.abc import Iterable, Sequence
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
-from rlradio.model import Play
+import msgspec
 
 
 class Kind(Enum):
@@ -45,7 +47,29 @@ COLUMNS = {
     "joined_midway": Kind.FLAG,
     "length_estimated": Kind.FLAG,
     "phase": Kind.TEXT,
+    "station_id": Kind.TEXT,
+    "liked": Kind.FLAG,
+    "pauses": Kind.WHOLE,
+    "seeks": Kind.WHOLE,
 }
+REQUIRED = (
+    *("listener", "session", "started_at", "agent", "channel"),
+    *("listened_s", "fraction", "end_reason", "reward"),
+)
+BATCH_CHARACTERS = 1 << 21
+"""About how much of a file is read at a time."""
+
+Columns = dict[str, list[Any]]
+"""Some rows of a log, by column. On the way to a file, `started_at` holds times in UTC, and an
+alternative is a row of its channel, probability, artist, title and features."""
+
+
+class Cells(NamedTuple):
+    """Some rows as a file has them, with the line of each."""
+
+    lines: Sequence[int]
+    columns: Columns
+
 
 SHARED = "+shared"
 """Ends `agent_version` where all listeners updated one table."""
@@ -64,20 +88,16 @@ def unguard(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
 
 
-def as_row(play: Play) -> dict[str, Any]:
-    """The play by column, as JSON data but for `started_at`."""
-    row = {name: getattr(play, name) for name in COLUMNS}
-    row["end_reason"] = str(play.end_reason)
-    row["state"] = [{"channel": channel, "level": level} for channel, level in play.state]
-    row["sliders"] = dict(play.sliders)
-    row["alternatives"] = [
-        {
-            "channel": each.channel,
-            "probability": each.probability,
-            "artist": each.artist,
-            "title": each.title,
-            "features": each.features,
-        }
-        for each in play.alternatives
-    ]
-    return row
+def state_cell(state: Iterable[Sequence[Any]]) -> list[dict[str, Any]]:
+    return [{"channel": channel, "level": level} for channel, level in state]
+
+
+to_json = msgspec.json.Encoder(enc_hook=float).encode
+
+
+def from_json(text: str | bytes, decode: Any = msgspec.json.decode) -> Any:
+    try:
+        return decode(text)
+    except (msgspec.MsgspecError, UnicodeError):
+        # Python writes NaN and halves of characters, which are not JSON.
+        return json.loads(json.dumps(json.loads(text), ensure_ascii=False).encode(errors="replace"))

@@ -21,6 +21,8 @@ _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 def parse_time(text: str, order: Callable[[], str]) -> datetime:
     """A time in UTC. `order` is asked only when the spelling does not tell day from month."""
     try:
+        if text.endswith("+00:00") and text[4:5] == "-" and text[10:11] == "T":  # As exported.
+            return datetime.fromisoformat(text)
         if _NUMBER.fullmatch(text):
             return _from_number(parse_number(text) or 0)
         spelled = text

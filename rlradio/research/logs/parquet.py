@@ -1,18 +1,25 @@
 """The log as Parquet, with real lists, maps and timestamps. Needs the research extra."""
 
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from rlradio.errors import RadioError
-from rlradio.research.logs.columns import COLUMNS, Kind
+from rlradio.research.logs.columns import (
+    COLUMNS,
+    REQUIRED,
+    Cells,
+    Columns,
+    Kind,
+    from_json,
+    to_json,
+)
 
 BATCH_ROWS = 1_000
-BATCHES_A_GROUP = 20
+GROUP_BYTES = 20_000_000
 """The writer remembers a little about each row group, so groups must not be too small."""
 
 _FEATURES = pa.list_(pa.float64())
@@ -41,20 +48,27 @@ _PLAIN = {
 _SCHEMA = pa.schema({name: _NESTED.get(name, _PLAIN.get(kind)) for name, kind in COLUMNS.items()})
 
 
-def write_rows(file: IO[bytes], rows: Iterable[dict[str, Any]]) -> None:
-    rows = iter(rows)
-    chunks = iter(lambda: list(islice(rows, BATCH_ROWS)), [])
-    batches = (pa.RecordBatch.from_pylist(chunk, _SCHEMA) for chunk in chunks)
+def write_parquet(file: IO[bytes], batches: Iterable[Columns]) -> None:
+    group, size = [], 0
     with pq.ParquetWriter(file, _SCHEMA, compression="zstd") as writer:
-        while group := list(islice(batches, BATCHES_A_GROUP)):
-            writer.write_table(pa.Table.from_batches(group))
-            group.clear()
+        for columns in batches:
+            plain = columns | {name: from_json(to_json(columns[name])) for name in _NESTED}
+            group.append(pa.RecordBatch.from_pydict(plain, _SCHEMA))
+            if (size := size + group[-1].nbytes) > GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(group))
+                group, size = [], 0
+        writer.write_table(pa.Table.from_batches(group, _SCHEMA))
 
 
-def read_rows(path: Path) -> Iterator[dict[str, Any]]:
+def read_cells(path: Path, wanted: Collection[str]) -> Iterator[Cells]:
     try:
         with pq.ParquetFile(path) as file:
-            for batch in file.iter_batches(BATCH_ROWS):
-                yield from batch.to_pylist()
+            names = file.schema_arrow.names
+            if missing := [name for name in REQUIRED if name not in names]:
+                raise RadioError(f"{path.name}: These columns are missing: {', '.join(missing)}.")
+            line = 1
+            for batch in file.iter_batches(BATCH_ROWS, columns=[n for n in names if n in wanted]):
+                if len(batch):
+                    yield Cells(range(line, line := line + len(batch)), batch.to_pydict())
     except (pa.ArrowException, OSError) as error:
         raise RadioError(f"{path} is damaged, or is not Parquet ({error}).") from error

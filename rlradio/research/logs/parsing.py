@@ -1,55 +1,89 @@
-"""One row of any format as a `Play`. Cells are text from CSV, and typed values from the others."""
+"""Cells of any format as `Play` objects. Cells are text from CSV, and typed values otherwise."""
 
-import json
 import math
-from collections.abc import Callable, Mapping
+from collections import deque
+from collections.abc import Callable
 from datetime import datetime
+from functools import lru_cache, partial
 from typing import Any
+
+import msgspec
 
 from rlradio.errors import RadioError
 from rlradio.model import Alternative, EndReason, Play, channel_id
+from rlradio.research.logs.columns import Cells, from_json
 from rlradio.research.logs.dates import parse_time
 from rlradio.tables import parse_flag, parse_number
 
-REQUIRED = (
-    *("listener", "session", "started_at", "agent", "channel"),
-    *("listened_s", "fraction", "end_reason", "reward"),
-)
 ROUNDING = 1.001
 """How far a spreadsheet's rounding may push a share that was 1."""
 
+Parser = Callable[[Any], Any]
+
 _UNPROMPTED = (EndReason.FINISHED, EndReason.STALLED, EndReason.ERROR)
+_NOT_OURS = ValueError, TypeError, LookupError, OverflowError, RecursionError, msgspec.MsgspecError
+_ALTERNATIVES = msgspec.json.Decoder(tuple[Alternative, ...])
+_channel_id = lru_cache(maxsize=1024)(channel_id)
 
 
-def parse_play(row: Mapping[str, Any], order: Callable[[], str]) -> Play:
-    """`play_id` is left empty where the row has none. `order` is for `parse_time`."""
-    if missing := [name for name in REQUIRED if name not in row]:
-        raise RadioError(f"These columns are missing: {', '.join(missing)}.")
-    values: dict[str, Any] = {}
-    name = "started_at"
+def parse_plays(cells: Cells, order: Callable[[], str]) -> list[Play]:
+    """`play_id` is left empty where a row has none. `order` is for `parse_time`."""
+    parsers = _PARSERS | {"started_at": partial(_time, order)}
+    values = {name: _column(cells, name, parse) for name, parse in parsers.items()}
+    _fill_gaps(values, cells)
+    # Setting one field of all the plays at a time is three times as fast as Play(...) for each.
+    plays = [object.__new__(Play) for _ in cells.lines]
+    for name, column in values.items():
+        deque(map(getattr(Play, name).__set__, plays, column), maxlen=0)
+    return plays
+
+
+def _column(cells: Cells, name: str, parse: Parser) -> list[Any]:
+    if (column := cells.columns.get(name)) is None:
+        return [parse(None)] * len(cells.lines)
     try:
-        values[name] = _time(row[name], order)
-        for name, parse in _PARSERS.items():
-            values[name] = parse(row.get(name))
+        if name in _SELDOM_ALIKE or not isinstance(column[0], str):
+            return list(map(parse, column))
+        parsed = {cell: parse(cell) for cell in set(column)}
+        return list(map(parsed.__getitem__, column))
+    except (RadioError, *_NOT_OURS):
+        return [_cell(line, name, parse, c) for line, c in zip(cells.lines, column, strict=True)]
+
+
+def _cell(line: int, name: str, parse: Parser, cell: Any) -> Any:
+    try:
+        return parse(cell)
     except RadioError as error:
-        raise RadioError(f"in {name}, {error}") from None
-    except (ValueError, TypeError, KeyError, IndexError, OverflowError, RecursionError) as error:
-        raise RadioError(f"{name} is not as RLradio writes it ({error!r:.80}).") from error
-    if values["fraction"] is None:
-        if values["reward"] is not None:
-            raise RadioError("it has a reward but no fraction.")
-        values["fraction"] = 0.0
-    if values["listened_s"] is None:
-        values["listened_s"] = values["fraction"] * values["length_s"]
-    if values["interacted"] is None:
-        values["interacted"] = values["end_reason"] not in _UNPROMPTED
-    if values["chosen"] is not None and not 0 <= values["chosen"] < len(values["alternatives"]):
-        values["chosen"] = None  # The alternatives' column was cut.
-    values["channel_id"] = values["channel_id"] or channel_id(values["channel"])
-    return Play(**values)
+        raise RadioError(f"line {line}: in {name}, {error}") from None
+    except _NOT_OURS as error:
+        cause = f"{name} is not as RLradio writes it ({error!r:.80})."
+        raise RadioError(f"line {line}: {cause}") from error
 
 
-def _time(cell: Any, order: Callable[[], str]) -> datetime:
+def _fill_gaps(values: dict[str, list[Any]], cells: Cells) -> None:
+    """Works out what a log with fewer columns leaves empty."""
+
+    def gaps(name: str) -> list[int]:
+        column = values[name]
+        return [row for row, cell in enumerate(column) if cell is None] if None in column else []
+
+    for row in gaps("fraction"):
+        if values["reward"][row] is not None:
+            raise RadioError(f"line {cells.lines[row]}: it has a reward but no fraction.")
+        values["fraction"][row] = 0.0
+    for row in gaps("listened_s"):
+        values["listened_s"][row] = values["fraction"][row] * values["length_s"][row]
+    for row in gaps("interacted"):
+        values["interacted"][row] = values["end_reason"][row] not in _UNPROMPTED
+    for row in gaps("channel_id"):
+        values["channel_id"][row] = _channel_id(values["channel"][row])
+    values["chosen"] = [
+        None if chosen is None or chosen >= len(offered) else chosen
+        for chosen, offered in zip(values["chosen"], values["alternatives"], strict=True)
+    ]
+
+
+def _time(order: Callable[[], str], cell: Any) -> datetime:
     return parse_time(cell.isoformat() if isinstance(cell, datetime) else _name(cell), order)
 
 
@@ -98,7 +132,7 @@ def _flag(cell: Any) -> bool | None:
 
 def _nested(cell: Any) -> Any:
     if isinstance(cell, str):
-        cell = None if cell.upper() in ("", "NA", "N/A", "NULL") else json.loads(cell)
+        cell = None if cell.upper() in ("", "NA", "N/A", "NULL") else from_json(cell)
     return cell or ()
 
 
@@ -116,19 +150,19 @@ def _sliders(cell: Any) -> dict[str, float]:
 
 
 def _alternatives(cell: Any) -> tuple[Alternative, ...]:
-    return tuple(
-        Alternative(
-            str(each["channel"]),
-            _share(each["probability"]) or 0.0,
-            _text(each.get("artist")),
-            _text(each.get("title")),
-            _features(each.get("features")),
-        )
-        for each in _nested(cell)
-    )
+    if isinstance(cell, str) and cell.startswith("["):
+        cell = from_json(cell, _ALTERNATIVES.decode)
+    if not isinstance(cell, tuple):
+        cell = msgspec.convert(_nested(cell), tuple[Alternative, ...], strict=False)
+    for each in cell:
+        if not 0 <= each.probability <= ROUNDING:
+            raise RadioError(f"the probability {each.probability:g} is not from 0 to 1.")
+    return tuple(cell)
 
 
-_PARSERS: dict[str, Callable[[Any], object]] = {
+_SELDOM_ALIKE = ("started_at", "listened_s", "play_id", "alternatives", "features")
+"""In the other columns each spelling is parsed only once."""
+_PARSERS: dict[str, Parser] = {
     "listener": _name,
     "session": _name,
     "agent": _label,
@@ -149,11 +183,15 @@ _PARSERS: dict[str, Callable[[Any], object]] = {
     "freedom": _share,
     "utc_offset": lambda cell: _whole(cell, -1440, 1440) or 0,
     "play_id": _text,
-    "channel_id": _text,
+    "channel_id": lambda cell: _text(cell) or None,
     "track_id": _text,
     "features": _features,
     "interacted": _flag,
     "joined_midway": lambda cell: bool(_flag(cell)),
     "length_estimated": lambda cell: bool(_flag(cell)),
     "phase": _label,
+    "station_id": _label,
+    "liked": _flag,
+    "pauses": _whole,
+    "seeks": _whole,
 }

@@ -3,12 +3,14 @@
 import hmac
 import re
 import secrets
-from functools import lru_cache
 from typing import Any
+
+import msgspec
 
 from rlradio.files import replacing
 from rlradio.model import fold, track_key
 from rlradio.paths import Paths
+from rlradio.research.logs.columns import Columns
 
 _ADDRESS = re.compile(r"://(?:[^\s/]*@)?([^\s/?#]*)\S*")
 _FILE_PATH = re.compile(r"(?:~?/[^/\s][^/]*/|[A-Za-z]:[\\/]|\\\\).*\.\w{2,4}", re.DOTALL)
@@ -34,23 +36,51 @@ def without_secrets(text: str) -> str:
     return _ADDRESS.sub(r"://\1", text)
 
 
-def conceal(row: dict[str, Any], key: bytes | None) -> dict[str, Any]:
-    """Clear the row of secrets and, given a key, of artists and titles."""
-    row["channel"] = without_secrets(row["channel"])
-    for track in (row, *row["alternatives"]):
-        artist, title = without_secrets(track["artist"]), without_secrets(track["title"])
-        track["artist"], track["title"] = _renamed(key, artist, title) if key else (artist, title)
-    track_id = without_secrets(row["track_id"])
-    row["track_id"] = _pseudonym(key, "track", track_id) if key else track_id
-    return row
+class _Alternative(msgspec.Struct, gc=False):
+    channel: str
+    probability: float
+    artist: str
+    title: str
+    features: Any
 
 
-@lru_cache(maxsize=1024)  # A track stays among the alternatives for many rows running.
-def _renamed(key: bytes, artist: str, title: str) -> tuple[str, str]:
-    return (
-        _pseudonym(key, "artist", fold(artist)),
-        _pseudonym(key, "title", track_key(artist, title)),
+def conceal(columns: Columns, key: bytes | None) -> Columns:
+    """The rows cleared of secrets and, given a key, of artists and titles."""
+    names = _Names(key)
+    artists, titles = zip(
+        *map(names.__getitem__, zip(columns["artist"], columns["title"], strict=True)), strict=True
     )
+    tracks = map(without_secrets, columns["track_id"])
+    return columns | {
+        "channel": list(map(without_secrets, columns["channel"])),
+        "artist": list(artists),
+        "title": list(titles),
+        "track_id": [_pseudonym(key, "track", track) for track in tracks] if key else list(tracks),
+        "alternatives": [
+            [
+                _Alternative(channel, chance, *names[artist, title], features)
+                for channel, chance, artist, title, features in offered
+            ]
+            for offered in columns["alternatives"]
+        ],
+    }
+
+
+class _Names(dict[tuple[str, str], tuple[str, str]]):
+    """What each artist and title become. A track stays among the alternatives for many rows."""
+
+    def __init__(self, key: bytes | None) -> None:
+        self._key = key
+
+    def __missing__(self, names: tuple[str, str]) -> tuple[str, str]:
+        artist, title = (without_secrets(each.encode(errors="replace").decode()) for each in names)
+        if key := self._key:
+            artist, title = (
+                _pseudonym(key, "artist", fold(artist)),
+                _pseudonym(key, "title", track_key(artist, title)),
+            )
+        self[names] = artist, title
+        return artist, title
 
 
 def _pseudonym(key: bytes, kind: str, name: str) -> str:

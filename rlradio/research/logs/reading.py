@@ -1,28 +1,24 @@
 """Pools log files of any format into one stream of plays, each play once."""
 
-import hashlib
-import json
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
 from rlradio.errors import RadioError, require_extra
 from rlradio.model import Play
 from rlradio.research.logs.bundle import PLAYS, is_bundle, open_part
-from rlradio.research.logs.columns import unguard
+from rlradio.research.logs.columns import BATCH_CHARACTERS, COLUMNS, REQUIRED, Cells, from_json
 from rlradio.research.logs.dates import find_order
-from rlradio.research.logs.parsing import REQUIRED, parse_play
-from rlradio.tables import MAX_LINE, column_name, read_table
+from rlradio.research.logs.duplicates import Duplicates
+from rlradio.research.logs.parsing import parse_plays
+from rlradio.tables import MAX_LINE, column_name
 from rlradio.text import open_text
 
 SUFFIXES = (".csv", ".tsv", ".csv.gz", ".jsonl", ".parquet", ".zip")
 """What counts as a log in a folder."""
-
-Rows = Iterator[tuple[int, dict[str, Any]]]
+BULKY = ("alternatives", "chosen", "probability", "features", "track_id")
+"""These hold most of a log's bytes, and most uses can do without them."""
 
 _column_name = lru_cache(maxsize=256)(column_name)
 
@@ -42,96 +38,87 @@ def log_files(paths: Iterable[Path]) -> list[Path]:
     return list(files.values())
 
 
-def read_logs(paths: Iterable[Path], *, dates: str | None = None) -> Iterator[Play]:
+def read_logs(
+    paths: Iterable[Path], *, dates: str | None = None, without: Collection[str] = ()
+) -> Iterator[Play]:
     """The plays of all the files, in the files' order. A row without an id is given one.
 
     `dates` is `dmy`, `mdy` or `ymd`, for files whose dates can be read in more than one way.
+    The columns in `without` are read as empty, which saves time.
     """
     files = log_files(paths)
-    seen: set[str] = set()
-    # A copy that lost its ids may have lost its seconds too. It is known by its likeness, of which
-    # one file may rightly hold several: so count them, in rows without an id and with one.
-    earlier: Counter[tuple[int, bool]] = Counter()
+    duplicates = Duplicates(len(files))
     for file in files:
-        here: Counter[tuple[int, bool]] = Counter()
-        own: set[str] = set()
-        for play in _plays(file, dates):
-            if not (has_id := bool(play.play_id)):
-                play = replace(play, play_id=_made_up_id(play))
-            if play.play_id in own:
-                continue
-            own.add(play.play_id)
-            if len(files) > 1:
-                likeness = _likeness(play)
-                here[likeness, has_id] += 1
-                given = max(earlier[likeness, False], 0 if has_id else earlier[likeness, True])
-                if play.play_id in seen or here[likeness, has_id] <= given:
-                    continue
-            yield play
-        seen |= own
-        for kind, count in here.items():
-            earlier[kind] = max(earlier[kind], count)
+        for plays in _batches(file, dates, COLUMNS.keys() - without):
+            yield from duplicates.removed(plays)
+        duplicates.end_file()
 
 
-def _likeness(play: Play) -> int:
-    minute = int(play.started_at.timestamp() // 60)
-    heard = round(play.listened_s)
-    return hash((play.listener, play.session, minute, play.agent, play.channel, heard))
-
-
-def _made_up_id(play: Play) -> str:
-    what = play.agent, play.channel, play.artist, play.title, play.listened_s, play.fraction
-    whole = repr((play.listener, play.session, play.started_at, play.end_reason, *what))
-    return hashlib.blake2b(whole.encode(errors="replace"), digest_size=16).hexdigest()
-
-
-def _plays(path: Path, dates: str | None) -> Iterator[Play]:
+def _batches(path: Path, dates: str | None, wanted: Collection[str]) -> Iterator[list[Play]]:
     @cache
     def order() -> str:
         if dates:
             return dates
-        comma = any("," in str(row["fraction"]) for _, row in islice(_rows(path), 1000))
-        times = (str(row.get("started_at")) for _, row in _rows(path))
+        comma = any("," in str(cell) for cell in next(_cells(path, REQUIRED)).columns["fraction"])
+        times = (str(t) for cells in _cells(path, REQUIRED) for t in cells.columns["started_at"])
         return find_order(path.name, times, decimal_comma=comma)
 
-    for number, row in _rows(path):
+    for cells in _cells(path, wanted):
         try:
-            yield parse_play(row, order)
+            yield parse_plays(cells, order)
         except RadioError as error:
-            raise RadioError(f"{path.name}, line {number}: {error}") from error
+            raise RadioError(f"{path.name}, {error}") from error
 
 
-def _rows(path: Path) -> Rows:
-    """By what the file holds, whatever it is called."""
+def _cells(path: Path, wanted: Collection[str]) -> Iterator[Cells]:
+    """By what the file holds, whatever it is called. No batch is empty."""
     if not path.is_file():
         raise RadioError(f"{path} is not a plain file. Save the log to one first.")
     with path.open("rb") as file:
         start = file.read(256)
     if is_bundle(path):
         with open_part(path, PLAYS) as part:
-            yield from _json_rows(path, part)
-    elif start.startswith(b"PAR1"):
-        require_extra("research", "pyarrow")
-        from rlradio.research.logs.parquet import read_rows
-
-        yield from enumerate(read_rows(path), 1)
+            yield from _json_cells(path, part, wanted)
     elif path.suffix.lower() == ".jsonl" or start.lstrip(b"\xef\xbb\xbf \r\n").startswith(b'{"'):
         with path.open("rb") as file:
-            yield from _json_rows(path, file)
+            yield from _json_cells(path, file, wanted)
     else:
-        for number, row in read_table(path, REQUIRED):
-            yield number, {name: unguard(cell) for name, cell in row.items()}
+        require_extra("research", "pyarrow")
+        if start.startswith(b"PAR1"):
+            from rlradio.research.logs.parquet import read_cells
+        else:
+            from rlradio.research.logs.delimited import read_cells
+        yield from read_cells(path, wanted)
 
 
-def _json_rows(path: Path, file: IO[bytes]) -> Rows:
+def _json_cells(path: Path, file: IO[bytes], wanted: Collection[str]) -> Iterator[Cells]:
+    rows: dict[int, dict[str, Any]] = {}
+    size = 0
+
+    def batch() -> Cells:
+        columns = {name: [row.get(name) for row in rows.values()] for name in wanted}
+        return Cells(list(rows), columns)
+
     with open_text(file) as text:
         for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
-            if not (line := line.strip("\ufeff\x1a \t\r\n")):
-                continue
-            try:
-                yield number, {_column_name(k): v for k, v in json.loads(line).items()}
-            except (ValueError, AttributeError, RecursionError) as error:
-                raise RadioError(
-                    f"{path.name}, line {number}: this is not one JSON object of at most "
-                    f"{MAX_LINE:,} characters."
-                ) from error
+            if line := line.strip("\ufeff\x1a \t\r\n"):
+                rows[number] = _json_row(line, f"{path.name}, line {number}")
+            if (size := size + len(line)) >= BATCH_CHARACTERS // 4:
+                yield batch()
+                rows, size = {}, 0
+    if rows:
+        yield batch()
+
+
+def _json_row(line: str, where: str) -> dict[str, Any]:
+    try:
+        row: dict[str, Any] = from_json(line)
+        if not row.keys() <= COLUMNS.keys():
+            row = {_column_name(name): cell for name, cell in row.items()}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise RadioError(
+            f"{where}: this is not one JSON object of at most {MAX_LINE:,} characters."
+        ) from error
+    if missing := [name for name in REQUIRED if name not in row]:
+        raise RadioError(f"{where}: These columns are missing: {', '.join(missing)}.")
+    return row

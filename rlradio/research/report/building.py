@@ -117,10 +117,23 @@ def _amount(sessions: list[Session]) -> Amount:
 
 def _notes(pool: Pool, names: list[str], compared: list[str]) -> list[str]:
     records, notes = pool.records.values(), []
-    if not names:
+    if not names and not pool.strays:
         notes.append("The logs hold no plays.")
-    if others := [name for name in names if name not in compared]:
-        notes.append(f"The logs also hold {', '.join(others)}. --agents picks the two to compare.")
+    for arm, strays in pool.strays.items():
+        others = " or ".join(sorted(strays))
+        some = f"{strays.total():,}" if arm in names else f"All {strays.total():,}"
+        notes.append(
+            f"{some} plays in the phases of {arm} were chosen by {others}, and are left out."
+        )
+    if len(explored := [name for name in compared if pool.muted[name]]) == 1 < len(compared):
+        notes.append(
+            f"Only {explored[0]} played channels whose slider was at zero "
+            f"({pool.muted[explored[0]]:,} times), which counts against it."
+        )
+    if (count := len({record.policy_checksum for record in records} - {""})) > 1:
+        notes.append(f"The participants were not all sent the same policy: there are {count}.")
+    if rest := [name for name in names if name not in compared]:
+        notes.append(f"The logs also hold {', '.join(rest)}. --agents picks the two to compare.")
     for what in ("protocol", "corpus"):
         if (count := len({getattr(record, f"{what}_checksum") for record in records})) > 1:
             notes.append(f"The participants did not all have the same {what}: there are {count}.")

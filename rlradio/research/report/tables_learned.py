@@ -38,7 +38,9 @@ def learning_of(pool: Pool, arm: str, given_policy: Mapping[str, Any] | None) ->
     policy = pool.policies.get(arm) if arm in pool.labelled else given_policy
     if policy:
         how = " and a shared pass over their plays" * bool(policy.get("shared_online"))
-        sentence += f" It began from a policy fitted to other logs{how}."
+        came = any(record.policy_at for record in pool.records.values())
+        which = "that came during the study" if came else "fitted to other logs"
+        sentence += f" It began from a policy {which}{how}."
     elif arm in pool.labelled:
         sentence += " It began from the sliders alone."
     else:

@@ -1,17 +1,22 @@
 """Several agents on the very same simulated listeners, with intervals and learning curves."""
 
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from datetime import timedelta
-from typing import Any
+from itertools import chain, groupby, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from rlradio.learning.drawing import Floats
-from rlradio.model import Channel, Play
-from rlradio.research.agents import Setup
+from rlradio.model import Channel
+from rlradio.research.agents import Setup, parse_agent
 from rlradio.research.intervals import Estimate, mean, ratio
+from rlradio.research.logs.columns import Columns
+from rlradio.research.logs.writing import BATCH_ROWS, as_columns
 from rlradio.research.simulation.listener import Listener
 from rlradio.research.simulation.playing import (
     FIRST_DAY,
@@ -21,11 +26,15 @@ from rlradio.research.simulation.playing import (
     one_by_one,
 )
 from rlradio.research.simulation.population import Population
+from rlradio.research.simulation.workers import in_parallel
+from rlradio.research.study.protocol import TAKE_POLICIES
 
 NEWCOMER_TRACKS = 20
 CURVE_POINTS = 14
 ARRIVAL_DAYS = 28
 """Listeners arrive over this long, so that with a shared table most find it in use."""
+JOB_PLAYS = 1_000
+"""About how many plays another process is given at a time."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,58 +72,122 @@ def line_up(
     *,
     shared: bool = False,
     explore: float = 0.0,
+    freedom: float | None = None,
 ) -> dict[str, Setup]:
-    """Each agent fresh, and again with whatever it can take from other listeners."""
+    """Each agent, as `parse_agent` reads it: fresh, and again with whatever it can take from
+    other listeners."""
     setups = []
-    for name in agents:
-        setups.append(Setup(name, explore=explore, label=name))
-        if policy and name in ("rlearning", "adaptive"):
-            setups.append(Setup(name, policy, label=f"{name}+policy"))
+    for text in agents:
+        name, options, own = parse_agent(text)
+        own = freedom if own is None else own
+        setups.append(Setup(name, explore=explore, label=text, options=options, freedom=own))
+        if policy and name in TAKE_POLICIES:
+            setups.append(replace(setups[-1], policy=policy, label=f"{text}+policy"))
         if shared and name == "rlearning":
-            setups.append(Setup(name, policy, shared=True, label=f"{setups[-1].label}+shared"))
+            setups.append(replace(setups[-1], shared=True, label=f"{setups[-1].label}+shared"))
     return {setup.label: setup for setup in setups}
 
 
+class _Batch(NamedTuple):
+    """What is kept of some plays of one agent."""
+
+    agent: str
+    heard: list[tuple[str, float]]
+    """The listener and the fraction of each play."""
+    log: Columns | None
+
+
+@dataclass(frozen=True)
+class _Player:
+    """Plays one agent to some of the listeners. It can be sent to another process."""
+
+    trial: Trial
+    setups: Sequence[Setup]
+    logged: bool
+    identity: int
+    """Runs that differ in any way must not share ids, or pooling their exports would drop rows."""
+
+    def batches(self, job: tuple[int, range]) -> Iterator[_Batch]:
+        phase, numbers = job
+        setup = self.setups[phase]
+        run = in_time_order if setup.shared else one_by_one
+        plays = run(self._listening(phase, number) for number in numbers)
+        while some := list(islice(plays, BATCH_ROWS)):
+            heard = [(play.listener, play.fraction) for play in some]
+            yield _Batch(setup.label, heard, as_columns(some) if self.logged else None)
+
+    def all_batches(self, job: tuple[int, range]) -> list[_Batch]:
+        return list(self.batches(job))
+
+    def _listening(self, phase: int, number: int) -> Listening:
+        trial = self.trial
+        opens = FIRST_DAY + timedelta(days=phase * (ARRIVAL_DAYS + trial.sessions))
+        arrival = opens + timedelta(minutes=ARRIVAL_DAYS * 1440 * number // trial.listeners)
+        sittings = [
+            Sitting(arrival + timedelta(days=day), trial.tracks, self.setups[phase], str(phase + 1))
+            for day in range(trial.sessions)
+        ]
+        rng = np.random.default_rng([trial.seed, number])
+        listener = Listener(trial.population, trial.channels, rng)
+        seed, run = [trial.seed, number, 1], [self.identity, phase]
+        return Listening(listener, sittings, seed, run, alternatives=self.logged)
+
+
 class Comparison:
+    """Owns the fraction that each listener heard of each track, under each agent."""
+
     def __init__(self, trial: Trial, setups: Mapping[str, Setup]) -> None:
         self.trial, self.setups = trial, setups
         self.size = len(setups) * trial.listeners * trial.sessions * trial.tracks
-        self._heard: dict[str, dict[str, list[float]]] = {label: {} for label in setups}
+        self._heard: dict[str, defaultdict[str, array[float]]] = {
+            label: defaultdict(lambda: array("d")) for label in setups
+        }
 
-    def plays(self) -> Iterator[Play]:
-        """Runs the comparison as it is read. In the log each agent has a phase of its own."""
-        for phase, (label, setup) in enumerate(self.setups.items()):
-            run = in_time_order if setup.shared else one_by_one
-            for play in run(self._everyone(phase, setup)):
-                self._heard[label][play.listener].append(play.fraction)
-                yield play
+    def run(
+        self,
+        *,
+        logged: bool = False,
+        workers: int = 1,
+        progress: Callable[[int, int], None] = lambda done, total: None,
+    ) -> Iterator[Columns]:
+        """Runs as it is read. If `logged` it yields the log, in which each agent has a phase of
+        its own. Every listener has their own seed, so the number of workers changes nothing."""
+        identity = zlib.crc32(repr((self.setups, self.trial)).encode())
+        player, done = _Player(self.trial, list(self.setups.values()), logged, identity), 0
+        for batch in self._batches(player, workers):
+            for listener, fraction in batch.heard:
+                self._heard[batch.agent][listener].append(fraction)
+            progress(done := done + len(batch.heard), self.size)
+            if batch.log:
+                yield batch.log
 
-    def _everyone(self, phase: int, setup: Setup) -> Iterator[Listening]:
-        trial = self.trial
-        # Runs that differ in any way must not share ids, or pooling their exports would drop rows.
-        identity = zlib.crc32(repr((self.setups, trial)).encode())
-        opens = FIRST_DAY + timedelta(days=phase * (ARRIVAL_DAYS + trial.sessions))
-        for number in range(trial.listeners):
-            arrival = opens + timedelta(minutes=ARRIVAL_DAYS * 1440 * number // trial.listeners)
-            sittings = [
-                Sitting(arrival + timedelta(days=day), trial.tracks, setup, str(phase + 1))
-                for day in range(trial.sessions)
-            ]
-            rng = np.random.default_rng([trial.seed, number])
-            listener = Listener(trial.population, trial.channels, rng)
-            listening = Listening(listener, sittings, [trial.seed, number, 1], [identity, phase])
-            self._heard[setup.label][listening.id] = []
-            yield listening
+    def _batches(self, player: _Player, workers: int) -> Iterator[_Batch]:
+        everyone, each = range(self.trial.listeners), self.trial.sessions * self.trial.tracks
+        size = max(1, JOB_PLAYS // each)
+        # A worker holds all the plays of its job, which must not be too many to log.
+        can_split = workers > 1 and not (player.logged and each > 20 * JOB_PLAYS)
+        for apart, phases in groupby(
+            range(len(player.setups)), lambda phase: can_split and not player.setups[phase].shared
+        ):
+            if apart:
+                jobs = [
+                    (phase, everyone[n : n + size]) for phase in phases for n in everyone[::size]
+                ]
+                yield from chain.from_iterable(in_parallel(player.all_batches, jobs, workers))
+            else:
+                for phase in phases:
+                    yield from player.batches((phase, everyone))
 
     def results(self) -> list[Result]:
-        """Once `plays` has been read to its end."""
+        """Once `run` has been read to its end."""
         heard = {label: np.array(list(rows.values())) for label, rows in self._heard.items()}
         first, tracks = next(iter(heard)), self.trial.tracks
         overall = {label: rows.mean(axis=1) for label, rows in heard.items()}
         early = {label: rows[:, :NEWCOMER_TRACKS].mean(axis=1) for label, rows in heard.items()}
         results = []
         for label, setup in self.setups.items():
-            rival, helped = label != first, label != setup.agent
+            alone = label.removesuffix("+shared").removesuffix("+policy")
+            rival, helped = label != first, label != alone
             results.append(
                 Result(
                     agent=label,
@@ -125,7 +198,7 @@ class Comparison:
                     if rival
                     else None,
                     newcomer=mean(early[label]),
-                    newcomer_gain=mean(early[label] - early[setup.agent]) if helped else None,
+                    newcomer_gain=mean(early[label] - early[alone]) if helped else None,
                     curve=_curve(heard[label], tracks),
                     gain_curve=_curve(heard[label] - heard[first], tracks) if rival else None,
                 )

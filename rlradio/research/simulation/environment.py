@@ -66,7 +66,7 @@ class RadioEnv(gymnasium.Env[Observation, np.int64]):
             self._listener.sit_down()
             self._recent = [(len(self.channels), LISTEN_LEVELS)] * 2
         channels, levels = map(np.array, zip(*self._recent, strict=True))
-        sliders = self._listener.shares.astype(np.float32)
+        sliders = np.array(self._listener.shares, np.float32)
         info = {"new_session": new_session, "action_mask": (sliders > 0).astype(np.int8)}
         return {"sliders": sliders, "channels": channels, "levels": levels}, info
 

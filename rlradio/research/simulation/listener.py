@@ -7,43 +7,59 @@ from itertools import count
 import numpy as np
 
 from rlradio.learning import Candidate
+from rlradio.learning.drawing import Floats
 from rlradio.model import Channel
 from rlradio.research.simulation.population import ARTISTS, Crowd, Population
+from rlradio.research.simulation.sound import TRAITS, features
 
 SHELF_DEPTH = 3
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, eq=False)
 class Track:
     candidate: Candidate
     channel: int
     artist: int
     seconds: float
+    appeal: float
+    """What its sound adds to this listener's log-odds of hearing it out."""
 
 
 class Listener:
+    """Owns the listener's sliders and shelf."""
+
     def __init__(
         self, kind: Population, channels: Sequence[Channel], rng: np.random.Generator
     ) -> None:
         self.kind, self.channels, self._rng, self._titles = kind, channels, rng, count(1)
-        self._mind = Crowd(kind, [channel.id for channel in channels], 1, rng)
-        self.shares = self._mind.sliders[0]
-        """The sliders, in the channels' order."""
-        self.sliders = {c.id: float(s) for c, s in zip(channels, self.shares, strict=True) if s}
+        # Streams of their own, so that turning either trait on leaves all other luck as it was.
+        self._sounds, self._whims = rng.spawn(2)
+        self._mind = Crowd(kind, [channel.id for channel in channels], None, rng)
+        # Half of the taste in sound is everyone's, and half is their own.
+        self._ear = kind.sound * (1 + self._sounds.normal(size=TRAITS)) / (2 * TRAITS) ** 0.5
+        self._set_sliders(self._mind.sliders)
         self.shelf = [
             [self._new_track(channel) for _ in range(SHELF_DEPTH)]
             for channel in range(len(channels))
         ]
 
+    def _set_sliders(self, shares: Floats) -> None:
+        self.shares: list[float] = shares.tolist()
+        """The sliders, in the channels' order."""
+        self.sliders = {c.id: s for c, s in zip(self.channels, self.shares, strict=True) if s}
+
     def _new_track(self, index: int) -> Track:
         channel, (who, length) = self.channels[index], self._rng.random(2).tolist()
-        artist = int(who * ARTISTS)
+        artist, traits = int(who * ARTISTS), self._sounds.standard_normal(TRAITS)
         name, title = f"{channel.name} artist {artist + 1}", f"Track {next(self._titles)}"
-        candidate = Candidate(channel.id, name, title, channel_name=channel.name)
-        return Track(candidate, index, artist, round(150 + 200 * length, 1))
+        sound = features(channel.id, artist, traits)
+        candidate = Candidate(channel.id, name, title, sound, channel.name)
+        return Track(candidate, index, artist, round(150 + 200 * length, 1), traits @ self._ear)
 
     def sit_down(self) -> None:
         self._mind.sit_down()
+        if self._whims.random() < self.kind.slider_moves:
+            self._set_sliders(self._mind.sliders_for(self._mind.appetite, self._whims))
 
     def offers(self, *, whole_shelf: bool, muted_too: bool = False) -> list[Track]:
         return [
@@ -55,13 +71,13 @@ class Listener:
 
     def expected_reward(self, track: Track) -> float:
         """The truth, which no agent sees: for checking estimates."""
-        chance = self._mind.chance(np.array([track.channel]), np.array([track.artist]))[0]
+        chance = self._mind.chance(track.channel, track.artist, track.appeal)
         return float(2 * chance + (1 - chance) * (self.kind.skip_shares @ np.arange(3)))
 
     def hear(self, track: Track) -> tuple[float, bool]:
         """The fraction heard, and whether the player was touched meanwhile."""
-        heard = self._mind.hear(np.array([track.channel]), np.array([track.artist]))
+        heard = self._mind.hear(track.channel, track.artist, track.appeal)
         self.shelf[track.channel].remove(track)
         self.shelf[track.channel].append(self._new_track(track.channel))
-        fraction, fidgets = round(float(heard[0]), 4), self._rng.random() < self.kind.fidget
+        fraction, fidgets = round(float(heard), 4), self._rng.random() < self.kind.fidget
         return fraction, fraction < 1 or fidgets

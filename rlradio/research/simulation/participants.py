@@ -4,22 +4,24 @@ import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 
 from rlradio.errors import RadioError
+from rlradio.learning.policy import fit_policy
 from rlradio.model import Channel, Play
 from rlradio.research.agents import Setup
 from rlradio.research.logs.bundle import write_bundle
 from rlradio.research.simulation.listener import Listener
 from rlradio.research.simulation.playing import FIRST_DAY, Listening, Sitting, in_time_order
 from rlradio.research.simulation.population import Population
+from rlradio.research.study.arms import arm_setup
 from rlradio.research.study.protocol import Protocol
 from rlradio.research.study.record import Record, Survey
-from rlradio.settings import read_policy
 
 MAX_PLAYS = 1_000_000
 SESSION_TRACKS = 22
@@ -43,18 +45,13 @@ class Rehearsal:
         if who.finish > who.recruited:
             raise RadioError(f"{who.finish} cannot finish when {who.recruited} are recruited.")
         self.protocol, self.channels, self.who = protocol, channels, who
-        self.policies = {arm.label: read_policy(arm.policy) for arm in protocol.arms if arm.policy}
         self._setups = {
-            arm.label: Setup(
-                arm.agent,
-                self.policies.get(arm.label),
-                arm.explore,
-                arm.explore_all,
-                protocol.switches["track_choice"],
-                who.shared,
-            )
-            for arm in protocol.arms
+            arm.label: arm_setup(protocol, arm, shared=who.shared) for arm in protocol.arms
         }
+        self._awaiting = [self._setups[arm.label] for arm in protocol.arms if arm.awaits_policy]
+        self._policy_at = FIRST_DAY + timedelta(days=protocol.days + protocol.pause_days)
+        self.trained_on = 0
+        """The verdicts from which a policy was made after the first phase."""
         # Another study has other people, even under the same seed.
         self._seed = [who.seed, zlib.crc32(protocol.id.encode())]
         # Runs that differ in any way must not share ids, or pooling them would drop rows.
@@ -75,23 +72,29 @@ class Rehearsal:
             for number in range(1, who.recruited + 1)
         ]
 
+    @property
+    def policies(self) -> dict[str, dict[str, Any]]:
+        return {label: setup.policy for label, setup in self._setups.items() if setup.policy}
+
     def _recruit(self, number: int, phases: int, tracks: int) -> Listening:
+        order = self.protocol.order(number)
+        late = order[0].awaits_policy  # They begin once the others' first phase has given one.
         sittings = [
             sitting
-            for phase, arm in enumerate(self.protocol.order(number)[:phases])
-            for sitting in self._sittings(phase, tracks, self._setups[arm.label])
+            for phase, arm in enumerate(order[:phases])
+            for sitting in self._sittings(phase, late, tracks, self._setups[arm.label])
         ]
         rng = np.random.default_rng([*self._seed, number])
         listener = Listener(self.who.population, self.channels, rng)
         return Listening(listener, sittings, [*self._seed, number, 2], [self._identity])
 
-    def _sittings(self, phase: int, tracks: int, setup: Setup) -> list[Sitting]:
+    def _sittings(self, phase: int, late: bool, tracks: int, setup: Setup) -> list[Sitting]:
         """In the daytime, and on different days while the phase has any left."""
         count, days = max(1, round(tracks / SESSION_TRACKS)), self.protocol.days
         lengths = 1 + self._rng.multinomial(tracks - count, self._rng.dirichlet([4] * count))
         which = np.resize(self._rng.permutation(max(1, int(days))), count)
         starts = np.sort(which + self._rng.uniform(8 / 24, 19 / 24, count) * min(days, 1))
-        starts += phase * (days + self.protocol.pause_days)
+        starts += (phase + late) * (days + self.protocol.pause_days)
         return [
             Sitting(
                 FIRST_DAY + timedelta(seconds=round(day * 86400)), length, setup, f"{phase + 1}"
@@ -101,7 +104,16 @@ class Rehearsal:
 
     def plays(self) -> Iterator[Play]:
         """Runs the study as it is read."""
-        for play in in_time_order(self._everyone):
+        if self._awaiting:
+            yield from self._listen(until=self._policy_at)
+            policy = fit_policy(play for plays in self._plays.values() for play in plays)
+            self.trained_on = policy["verdicts"]
+            for setup in self._awaiting:
+                setup.start_from(policy)
+        yield from self._listen()
+
+    def _listen(self, until: datetime | None = None) -> Iterator[Play]:
+        for play in in_time_order(self._everyone, until):
             self._plays[play.listener].append(play)
             yield play
 
@@ -111,7 +123,13 @@ class Rehearsal:
             record = Record.of(
                 self.protocol, number, listener=each.id, number=number, consented_at=FIRST_DAY
             )
-            yield replace(record, surveys=self._surveys(number, each.id), simulated=True)
+            yield replace(
+                record,
+                agents=[setup.name for setup in self._setups.values()],
+                policy_at=self._policy_at if self._awaiting else None,
+                surveys=self._surveys(number, each.id),
+                simulated=True,
+            )
 
     def _surveys(self, number: int, listener: str) -> list[Survey]:
         """Agreement rises with the fraction heard, whatever the statement."""

@@ -10,11 +10,12 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from rlradio.learning import Agent, Choice, Lessons
-from rlradio.learning.rlearning import RLearning
+from rlradio.learning import Choice
+from rlradio.learning.agent import DEFAULT_FREEDOM
+from rlradio.learning.host import AgentHost
 from rlradio.learning.state import Recent, advance, reward
 from rlradio.model import Alternative, EndReason, Play
-from rlradio.research.agents import Setup, checked
+from rlradio.research.agents import Setup
 from rlradio.research.logs.columns import SHARED
 from rlradio.research.simulation.listener import Listener, Track
 
@@ -43,9 +44,12 @@ class Listening:
         sittings: Iterable[Sitting],
         seed: Sequence[int],
         run: Sequence[int] = (),
+        *,
+        alternatives: bool = True,
     ) -> None:
         """`seed` is for the agents. `run` changes only the ids: its first number all of them, and
-        any more those of sessions and plays."""
+        any more those of sessions and plays. Plays that go to no log need no `alternatives`."""
+        self._alternatives = alternatives
         self.listener, self._ahead = listener, deque(sittings)
         self._rng = np.random.default_rng(seed)
         self._ids = np.random.default_rng([*seed, 1, *run])
@@ -53,7 +57,7 @@ class Listening:
         self.clock = self._ahead[0].start
         """When the next track starts."""
         self._left, self._sitting, self._recent = 0, self._ahead[0], Recent()
-        self._lessons: dict[Setup, Lessons] = {}
+        self._hosts: dict[Setup, AgentHost] = {}
 
     @property
     def over(self) -> bool:
@@ -63,14 +67,12 @@ class Listening:
         if not self._left:
             self._sit_down()
         setup, listener = self._sitting.setup, self.listener
-        lessons = self._lessons[setup]
-        lessons.situate(self._session, listener.sliders)
-        agent = lessons.agent
-        whole_shelf = agent.chooses_tracks and setup.track_choice
+        host = self._hosts[setup]
+        host.situate(self._session, listener.sliders)
+        whole_shelf = host.chooses_tracks and setup.track_choice
         offers = listener.offers(whole_shelf=whole_shelf, muted_too=setup.explore_all)
-        choice = agent.choose([track.candidate for track in offers])
-        play = self._hear(offers, checked(choice, len(offers), setup.agent), agent)
-        lessons.teach(play)
+        play = self._hear(offers, host.choose([track.candidate for track in offers]), host.version)
+        host.teach(play)
         self._recent = advance(self._recent, play.channel_id, reward(play.fraction))
         self._left -= 1
         self.clock += timedelta(seconds=math.ceil(play.listened_s))
@@ -81,21 +83,20 @@ class Listening:
     def _sit_down(self) -> None:
         self._sitting = sitting = self._ahead.popleft()
         self._left, self._session, self._recent = sitting.tracks, _random_id(self._ids), ()
-        if sitting.setup not in self._lessons:
-            agent = sitting.setup.make(int(self._rng.integers(1 << 63)))
-            self._lessons[sitting.setup] = Lessons(agent)
+        if sitting.setup not in self._hosts:
+            self._hosts[sitting.setup] = sitting.setup.host(int(self._rng.integers(1 << 63)))
         self.listener.sit_down()
 
-    def _hear(self, offers: list[Track], choice: Choice, agent: Agent) -> Play:
+    def _hear(self, offers: list[Track], choice: Choice, version: str) -> Play:
         track, setup = offers[choice.index], self._sitting.setup
         fraction, interacted = self.listener.hear(track)
-        shared = setup.shared and setup.agent == RLearning.name
+        logged = [each.candidate for each in offers] if self._alternatives else []
         return Play(
             play_id=f"{self._session}-{self._sitting.tracks - self._left}",
             listener=self.id,
             session=self._session,
             started_at=self.clock,
-            agent=setup.label or setup.agent,
+            agent=setup.label or setup.name,
             channel=track.candidate.label,
             channel_id=track.candidate.channel,
             artist=track.candidate.artist,
@@ -105,18 +106,22 @@ class Listening:
             fraction=fraction,
             end_reason=EndReason.FINISHED if fraction == 1 else EndReason.SKIPPED,
             reward=reward(fraction),
-            probability=float(choice.probabilities[choice.index]),
+            probability=choice.probabilities[choice.index],
             state=self._recent,
             sliders=self.listener.sliders,
             alternatives=tuple(
-                Alternative(t.candidate.channel, float(p), t.candidate.artist, t.candidate.title)
-                for t, p in zip(offers, choice.probabilities, strict=True)
+                Alternative(each.channel, chance, each.artist, each.title, each.features)
+                for each, chance in zip(logged, choice.probabilities, strict=False)
             ),
-            chosen=int(choice.index),
-            agent_version=agent.version + SHARED * shared,
-            freedom=agent.freedom,
+            chosen=choice.index,
+            agent_version=version + SHARED * setup.shared,
+            freedom=DEFAULT_FREEDOM if setup.freedom is None else setup.freedom,
+            features=track.candidate.features,
             interacted=interacted,
             phase=self._sitting.phase,
+            liked=False,
+            pauses=0,
+            seeks=0,
         )
 
 
@@ -127,11 +132,11 @@ def one_by_one(everyone: Iterable[Listening]) -> Iterator[Play]:
             yield listening.step()
 
 
-def in_time_order(everyone: Iterable[Listening]) -> Iterator[Play]:
+def in_time_order(everyone: Iterable[Listening], until: datetime | None = None) -> Iterator[Play]:
     """So that a shared table holds just what had been heard by then."""
-    queue = [(each.clock, place, each) for place, each in enumerate(everyone)]
+    queue = [(each.clock, place, each) for place, each in enumerate(everyone) if not each.over]
     heapq.heapify(queue)
-    while queue:
+    while queue and not (until and queue[0][0] >= until):
         _, place, listening = heapq.heappop(queue)
         yield listening.step()
         if not listening.over:

@@ -3,9 +3,9 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from rlradio.errors import RadioError
 from rlradio.learning.drawing import Floats
@@ -19,7 +19,8 @@ SKIP_BANDS = np.array([0.005, 0.15, 0.6, 0.98])
 """The fractions heard that bound an early, a middling and a late skip."""
 _SIGNED = ("patience", "satiety", "streak", "restlessness", "opening")
 
-Indices = NDArray[np.int64]
+PerListener = Any
+"""An array with an entry for each listener of a crowd, or a plain number for one alone."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +41,8 @@ class Population:
     """Spread of the taste in channels that lasts one session."""
     artist: float = 0.5
     """Spread of each listener's taste in artists."""
+    sound: float = 0.0
+    """Spread of the taste in how one artist's tracks sound."""
     satiety: float = 0.9
     """Cost of a channel that has been the only one for a long while."""
     streak: float = 0.6
@@ -50,6 +53,8 @@ class Population:
     """Cost of being a session's first track."""
     misjudgement: float = 0.9
     """Spread of the error in the taste by which sliders are set."""
+    slider_moves: float = 0.0
+    """Chance of setting the sliders afresh, to the day's mood, as a session begins."""
     early: float = 0.74
     """Share of skips that come before 15% of the track."""
     late: float = 0.3
@@ -59,7 +64,7 @@ class Population:
 
     def __post_init__(self) -> None:
         for each in fields(self):
-            share = each.name in ("early", "late", "fidget")
+            share = each.name in ("early", "late", "fidget", "slider_moves")
             low = -50 if each.name in _SIGNED else 0
             if not low <= getattr(self, each.name) <= (high := 1 if share else 50):
                 raise RadioError(f"{each.name} must be from {low} to {high}.")
@@ -82,59 +87,60 @@ class Population:
 
 
 class Crowd:
-    """Any number of listeners in step; the first axis of every array is the listener.
+    """Owns the tastes and moods of `size` listeners in step, or of one alone if it is None.
 
     No draw depends on what was played, so one seed gives every agent the same people, in the same
     moods, with the same luck.
     """
 
     def __init__(
-        self, kind: Population, channels: Sequence[str], size: int, rng: np.random.Generator
+        self, kind: Population, channels: Sequence[str], size: int | None, rng: np.random.Generator
     ) -> None:
-        self.kind, self.rng, self.everyone = kind, rng, np.arange(size)
-        self.shape = size, len(channels)
+        self.kind, self.rng, self.size = kind, rng, size
+        self._everyone = () if size is None else (np.arange(size),)
+        self._shape = (*map(len, self._everyone), len(channels))
+        self._skip_edges = np.array([0, *kind.skip_shares.cumsum()])
         self.patience = rng.normal(kind.patience, kind.listener_spread, size)
-        self.taste = kind.popularity * _popularity(channels) + rng.normal(0, kind.taste, self.shape)
-        self.artists = rng.normal(0, kind.artist, (*self.shape, ARTISTS))
-        self.sliders = self._set_sliders()
+        own_taste = rng.normal(0, kind.taste, self._shape)
+        self.taste = kind.popularity * _popularity(channels) + own_taste
+        self.artists = rng.normal(0, kind.artist, (*self._shape, ARTISTS))
+        self.sliders = self.sliders_for(self.taste, rng)
         self.sit_down()
 
-    def _set_sliders(self) -> Floats:
+    def sliders_for(self, liking: Floats, rng: np.random.Generator) -> Floats:
         """In steps of 1%, on the channels believed best: 6 of 9 on average."""
-        size, count = self.shape
-        believed = self.taste + self.rng.normal(0, self.kind.misjudgement, self.shape)
-        used = 1 + self.rng.binomial(count - 1, self.rng.beta(2.5, 1.5, size))
-        rank = (-believed).argsort(axis=1).argsort(axis=1)
-        weights = np.exp((believed - believed.max(axis=1, keepdims=True)) / 2)
-        percent = np.ceil(100 * weights) * (rank < used[:, None])
-        shares: Floats = percent / percent.sum(axis=1, keepdims=True)
+        believed = liking + rng.normal(0, self.kind.misjudgement, self._shape)
+        used = 1 + rng.binomial(self._shape[-1] - 1, rng.beta(2.5, 1.5, self.size))
+        rank = (-believed).argsort().argsort()
+        weights = np.exp((believed - believed.max(axis=-1, keepdims=True)) / 2)
+        percent = np.ceil(100 * weights) * (rank < np.expand_dims(used, -1))
+        shares: Floats = percent / percent.sum(axis=-1, keepdims=True)
         return shares
 
     def sit_down(self) -> None:
-        today = self.patience + self.rng.normal(0, self.kind.session_spread, len(self.everyone))
-        self.appetite = today[:, None] + self.taste + self.rng.normal(0, self.kind.mood, self.shape)
-        self.sated = np.zeros(self.shape)
-        self.restless = np.zeros(len(self.everyone))
-        self.impatience = np.full(len(self.everyone), self.kind.opening, float)
+        today = self.patience + self.rng.normal(0, self.kind.session_spread, self.size)
+        mood = self.rng.normal(0, self.kind.mood, self._shape)
+        self.appetite = np.expand_dims(today, -1) + self.taste + mood
+        self.sated = np.zeros(self._shape)
+        self.restless: PerListener = 0.0
+        self.impatience: PerListener = self.kind.opening
 
-    def chance(self, channel: Indices, artist: Indices) -> Floats:
+    def chance(self, channel: PerListener, artist: PerListener, sound: float = 0.0) -> PerListener:
         """Of hearing a track out, for each listener's track."""
-        who = self.everyone
-        odds = self.appetite[who, channel] + self.artists[who, channel, artist]
-        odds -= self.kind.satiety * self.sated[who, channel] + self.impatience
-        chance: Floats = (1 + np.tanh(odds / 2)) / 2
-        return chance
+        at = (*self._everyone, channel)
+        odds = self.appetite[at] + self.artists[(*at, artist)] + sound
+        odds -= self.kind.satiety * self.sated[at] + self.impatience
+        return (1 + np.tanh(odds / 2)) / 2
 
-    def hear(self, channel: Indices, artist: Indices) -> Floats:
+    def hear(self, channel: PerListener, artist: PerListener, sound: float = 0.0) -> PerListener:
         """Play each listener a track, and return the fractions heard."""
-        luck, patience = self.rng.random((2, len(self.everyone)))
-        skipped = luck >= self.chance(channel, artist)
+        luck, patience = self.rng.random(self.size), self.rng.random(self.size)
+        skipped = np.float64(luck >= self.chance(channel, artist, sound))
         self.sated *= KEPT
-        self.sated[self.everyone, channel] += 1 - KEPT
+        self.sated[(*self._everyone, channel)] += 1 - KEPT
         self.restless += (1 - KEPT) * (skipped - self.restless)
         self.impatience = self.kind.streak * skipped + self.kind.restlessness * self.restless
-        cut = np.interp(patience, [0, *self.kind.skip_shares.cumsum()], SKIP_BANDS)
-        return np.where(skipped, cut, 1.0)
+        return skipped * np.interp(patience, self._skip_edges, SKIP_BANDS) + (1 - skipped)
 
 
 def _popularity(channels: Sequence[str]) -> Floats:

@@ -9,7 +9,7 @@ from pathlib import Path
 from rlradio.errors import RadioError
 from rlradio.learning.state import reward
 from rlradio.model import EndReason
-from rlradio.research.logs import read_logs
+from rlradio.research.logs.reading import BULKY, read_logs
 from rlradio.research.progress import counted
 from rlradio.tables import parse_flag, parse_number, read_table
 
@@ -29,7 +29,7 @@ def read_sessions(paths: Sequence[Path], dates: str | None = None) -> list[list[
                 sessions[session][position] = outcome
         else:
             own.append(path)
-    for play in counted(read_logs(own, dates=dates), "Reading"):
+    for play in counted(read_logs(own, dates=dates, without=BULKY), "Reading"):
         if play.reward is not None:
             outcome = HEARD if play.end_reason == EndReason.FINISHED else play.reward
             session_so_far = sessions[play.listener, play.session]

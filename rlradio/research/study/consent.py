@@ -17,7 +17,8 @@ def consent_text(protocol: Protocol) -> str:
         f"The music: {_music(protocol)}",
         "What is recorded: for each track played during a phase, the date, the time and your time "
         f"zone; the channel; {_names(protocol)}; numbers that describe its sound; how much of it "
-        "you heard and whether you touched the player; your sliders; and the other tracks that "
+        "you heard; whether you liked it, paused it, moved within it or touched the player; a "
+        "random id of its station; your sliders; and the other tracks that "
         "could have played. Also your survey answers and your participant number, if you were "
         "given one. You appear under a random id.",
         "What is not: your name, your own channels and listening history, and anything played "
@@ -43,6 +44,11 @@ def _task(protocol: Protocol) -> str:
             "music is chosen, and you are not told how."
         )
     task += " You set the sliders each time you sit down to listen."
+    if any(arm.awaits_policy for arm in protocol.arms):
+        task += (
+            " One phase waits for a file that the researcher sends you, made from what "
+            "participants have handed back by then."
+        )
     if protocol.statements:
         task += " After each phase you answer a short survey."
     if off := [name for switch, name in _FEATURES.items() if not protocol.switches[switch]]:

@@ -1,10 +1,11 @@
-"""Recorded music for a study: one ordered folder a channel, and a manifest of checksums."""
+"""Fixed music for a study: one ordered folder a channel, and a manifest of checksums."""
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from rlradio.documents import DocumentError, parse_json
 from rlradio.errors import RadioError
@@ -67,10 +68,14 @@ def read_manifest(corpus: Path) -> list[Reel]:
         return [
             Reel(
                 checked_name(reel["name"], "channel"),
-                _plain(reel["folder"]),
+                check_plain(reel["folder"]),
                 [
                     Track(
-                        _plain(t["file"]), t["artist"], t["title"], 0.0 + t["seconds"], t["sha256"]
+                        check_plain(t["file"]),
+                        t["artist"],
+                        t["title"],
+                        0.0 + t["seconds"],
+                        t["sha256"],
                     )
                     for t in reel["tracks"]
                 ],
@@ -81,9 +86,11 @@ def read_manifest(corpus: Path) -> list[Reel]:
         raise RadioError(f"{path} is not a corpus's manifest ({error!r:.80}).") from error
 
 
-def _plain(name: str) -> str:
-    if not name or name.startswith(".") or set(name) & set("/\\:\0"):
-        raise ValueError(f"{name} is not a plain name")
+def check_plain(name: str) -> str:
+    """A path, with slashes, that cannot lead out of its folder on any system."""
+    leads_out = any(not part or part.startswith(".") for part in re.split(r"[/\\]", name))
+    if leads_out or "\0" in name or any(PureWindowsPath(part).drive for part in name.split("/")):
+        raise RadioError(f"{name!r} is not a plain name, so it cannot be part of a corpus.")
     return name
 
 

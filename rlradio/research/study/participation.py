@@ -1,13 +1,13 @@
 """Taking part in a study. It has folders and a database of its own, so the listener's data is
 untouched and withdrawing deletes all of it. Every launch imports this: keep it light."""
 
+import hashlib
 import secrets
 import shutil
 import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from rlradio.files import replacing
 from rlradio.paths import Paths
 from rlradio.radio.rules import Rules
 from rlradio.research.study.consent import consent_text
-from rlradio.research.study.protocol import Protocol, parse_protocol, read_protocol
+from rlradio.research.study.protocol import Arm, Protocol, parse_protocol, read_protocol
 from rlradio.research.study.record import SCALE, Record, Survey, checked_answers, parse_record
 from rlradio.research.study.schedule import Stage, Step, stage_at
 from rlradio.settings import change_settings, load_settings, read_policy
@@ -55,13 +55,16 @@ class Participation:
         stage = self.stage(now)
         if stage.step is not Step.LISTENING:
             return None
-        arm = self.protocol.arms[self.record.arms.index(self.record.order[stage.phase - 1])]
+        index = self.record.arms.index(self.record.order[stage.phase - 1])
+        arm = self.protocol.arms[index]
         switches: dict[str, Any] = self.protocol.switches
         return Rules(
             agent=arm.agent,
-            policy=self._policies.get(arm.label),
+            policy=self._policy(index),
             explore=arm.explore,
             explore_all=arm.explore_all,
+            options=arm.options_with(_model_copy(self.folder, index, arm)),
+            freedom=arm.freedom,
             phase=str(stage.phase),
             blind=True,
             **switches,
@@ -79,6 +82,25 @@ class Participation:
         if (stage := self.stage(now)).step is not Step.SURVEY:
             raise RadioError(f"No survey is due. {stage.sentence}")
 
+    def take_policy(self, file: Path, now: datetime | None = None) -> None:
+        """Start the phases still to come from a policy that the researcher has sent."""
+        from rlradio.learning import make_agent
+
+        now = now or datetime.now(UTC)
+        self.record = self._stored_record()
+        to_come = self.record.order[self.stage(now).phase :]
+        arms = self.protocol.arms
+        places = [n for n, arm in enumerate(arms) if arm.takes_policy and arm.label in to_come]
+        if not places:
+            raise RadioError("No phase that is still to come needs this file, so nothing changed.")
+        make_agent("rlearning", policy=read_policy(file))
+        data = file.read_bytes()
+        for index in places:
+            with replacing(self.folder / f"policy-{index}.json") as scratch:
+                scratch.write_bytes(data)
+        checksum = hashlib.sha256(data).hexdigest()
+        self._change(policy_checksum=checksum, policy_at=self.record.policy_at or now)
+
     def hand_back(self, file: Path, now: datetime | None = None) -> int:
         """Save everything for the researcher as one .zip, and return the number of plays.
         Someone who stops early may hand back what there is."""
@@ -92,7 +114,8 @@ class Participation:
         key = own_pseudonym_key(self.paths) if self.protocol.pseudonyms else None
         # Anyone else who was added to this radio as a listener has not consented.
         theirs = (p for p in stored_plays(self.paths) if p.listener == self.record.listener)
-        count = write_bundle(file, self.record.to_json(), theirs, self._policies, key)
+        policies = {arm: p for n, arm in enumerate(self.record.arms) if (p := self._policy(n))}
+        count = write_bundle(file, self.record.to_json(), theirs, policies, key)
         if self.stage(now).step is Step.FINISHED:
             self._change(handed_back_at=now or datetime.now(UTC))
         return count
@@ -117,13 +140,9 @@ class Participation:
                 "again at every launch."
             )
 
-    @cached_property
-    def _policies(self) -> dict[str, dict[str, Any]]:
-        return {
-            arm.label: read_policy(self.folder / f"policy-{index}.json")
-            for index, arm in enumerate(self.protocol.arms)
-            if arm.policy
-        }
+    def _policy(self, index: int) -> dict[str, Any] | None:
+        arm, file = self.protocol.arms[index], self.folder / f"policy-{index}.json"
+        return read_policy(file) if arm.policy or file.exists() else None
 
     def _stored_record(self) -> Record:
         try:
@@ -156,7 +175,7 @@ def join(
     from rlradio.store import Store
 
     protocol, now = read_protocol(protocol_file), now or datetime.now(UTC)
-    check_can_join(own, protocol, now)
+    agents = check_can_join(own, protocol, now)
     if number is not None and number < 1:
         raise RadioError("A participant number is 1 or more.")
     channels, corpus_checksum = study_channels(protocol, progress)
@@ -173,11 +192,14 @@ def join(
         for index, arm in enumerate(protocol.arms):
             if arm.policy:
                 shutil.copyfile(arm.policy, folder / f"policy-{index}.json")
+            if arm.model and (copy := _model_copy(folder, index, arm)):
+                shutil.copyfile(arm.model, copy)
         record = Record.of(
             protocol,
             number or 1 + secrets.randbits(64),
             listener=listener,
             number=number,
+            agents=agents,
             consented_at=now,
             corpus_checksum=corpus_checksum,
         )
@@ -187,9 +209,14 @@ def join(
         return Participation(folder.rename(own.studies / protocol.id))
 
 
-def check_can_join(own: Paths, protocol: Protocol, now: datetime | None = None) -> None:
-    """Find now what would otherwise fail in the second phase, weeks later."""
-    from rlradio.learning import make_agent
+def _model_copy(folder: Path, index: int, arm: Arm) -> Path | None:
+    return arm.model and folder / f"model-{index}{arm.model.suffix}"
+
+
+def check_can_join(own: Paths, protocol: Protocol, now: datetime | None = None) -> list[str]:
+    """Find now what would otherwise fail in the second phase, weeks later. Returns the name
+    under which each arm's agent logs."""
+    from rlradio.research.study.arms import arm_setup
 
     present = Participation.current(own)
     if (own.studies / protocol.id).exists():
@@ -199,7 +226,4 @@ def check_can_join(own: Paths, protocol: Protocol, now: datetime | None = None) 
             f"You are taking part in {present.title!r}. {present.stage(now).sentence} "
             "Finish it or withdraw before you join another."
         )
-    for arm in protocol.arms:
-        if arm.policy and not arm.policy.is_file():
-            raise RadioError(f"The protocol needs the file {arm.policy}. Ask the researcher.")
-        make_agent(arm.agent, policy=read_policy(arm.policy) if arm.policy else None)
+    return [arm_setup(protocol, arm).name for arm in protocol.arms]

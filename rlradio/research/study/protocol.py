@@ -5,7 +5,7 @@ import json
 import re
 import tomllib
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -17,8 +17,13 @@ from rlradio.text import decode_text
 MAX_BYTES = 200_000
 MAX_AGENTS, MAX_STATEMENTS, MAX_DAYS = 8, 50, 365
 SWITCHES = ("track_choice", "bans", "seek", "back")
+TAKE_POLICIES = ("rlearning", "adaptive")
 EXAMPLES = Path(__file__).parent / "examples"
 
+_ARM_KEYS = (
+    *("name", "label", "policy", "awaits_policy", "explore", "explore_all"),
+    *("options", "model", "freedom"),
+)
 _KINDS = {
     str: "text in quotes",
     bool: "true or false",
@@ -38,6 +43,19 @@ class Arm:
     policy: Path | None = None
     explore: float = 0.0
     explore_all: bool = False
+    options: dict[str, Any] = field(default_factory=dict)
+    model: Path | None = None
+    freedom: float | None = None
+    awaits_policy: bool = False
+    """Its phase begins only once the researcher has sent a policy during the study."""
+
+    @property
+    def takes_policy(self) -> bool:
+        return self.awaits_policy or self.policy is not None
+
+    def options_with(self, model: Path | None) -> dict[str, Any]:
+        """All that the agent's factory is given, with its model in that place."""
+        return self.options | ({"model": str(model)} if model else {})
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,9 +93,11 @@ class Protocol:
         return rows[(number - 1) % len(rows)]
 
 
-def example_text(name: str, policy: str | None = None) -> str:
+def example_text(name: str, policy: str | None = None, *, awaits_policy: bool = False) -> str:
     """A protocol that ships with RLradio, with its line for a starting policy filled in."""
     text = (EXAMPLES / f"{name}.toml").read_text("utf-8")
+    if awaits_policy:
+        return text.replace("# awaits_policy", "awaits_policy")
     line = f"policy = {json.dumps(policy, ensure_ascii=False)}"
     return text.replace('# policy = "policy.json"', line) if policy else text
 
@@ -192,8 +212,12 @@ def _arms(top: _Table, folder: Path) -> tuple[Arm, ...]:
             policy=each.path("policy", folder),
             explore=each.number("explore", 1, 0),
             explore_all=each.get("explore_all", bool, False),
+            options=each.get("options", dict, {}),
+            model=each.path("model", folder),
+            freedom=each.number("freedom", 1) if "freedom" in each.data else None,
+            awaits_policy=each.get("awaits_policy", bool, False),
         )
-        for each in top.tables("agents", ("name", "label", "policy", "explore", "explore_all"))
+        for each in top.tables("agents", _ARM_KEYS)
     )
     if not 0 < len(arms) <= MAX_AGENTS:
         raise RadioError(f"A study needs 1 to {MAX_AGENTS} [[agents]].")
@@ -201,6 +225,12 @@ def _arms(top: _Table, folder: Path) -> tuple[Arm, ...]:
         raise RadioError("Two [[agents]] have one name. Give each a label of its own.")
     if any(arm.explore and arm.agent != "sliders" for arm in arms):
         raise RadioError("Only the agent sliders takes explore; the others set their own.")
+    if any("model" in arm.options for arm in arms):
+        raise RadioError("Give model as a key of [[agents]], not among its options.")
+    if any(arm.awaits_policy and arm.agent not in TAKE_POLICIES for arm in arms):
+        raise RadioError(f"Only {' and '.join(TAKE_POLICIES)} can await a policy.")
+    if all(arm.awaits_policy for arm in arms):
+        raise RadioError("If every agent awaits a policy, no phase can give the plays to train it.")
     return arms
 
 

@@ -36,6 +36,11 @@ class Record:
     """Their labels, the baseline first."""
     order: list[str]
     """The label of the arm in each phase."""
+    agents: list[str] = field(default_factory=list)
+    """For each of `arms`, the name under which its agent logs."""
+    policy_checksum: str = ""
+    policy_at: datetime | None = None
+    """Of the last policy that came during the study, and when the first did."""
     statements: list[str]
     surveys: list[Survey] = field(default_factory=list)
     """One for each phase so far."""
@@ -83,6 +88,9 @@ def parse_record(data: bytes, where: object) -> Record:
             **values,
             number=stored["number"] and int(stored["number"]),
             consented_at=_time(stored["consented_at"]),
+            agents=list(map(str, stored.get("agents", ()))),
+            policy_checksum=str(stored.get("policy_checksum", "")),
+            policy_at=stored.get("policy_at") and _time(stored["policy_at"]),
             surveys=surveys,
             handed_back_at=stored["handed_back_at"] and _time(stored["handed_back_at"]),
             simulated=bool(stored["simulated"]),

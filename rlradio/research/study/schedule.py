@@ -12,6 +12,8 @@ class Step(StrEnum):
     LISTENING = "listening"
     SURVEY = "survey"
     PAUSE = "pause"
+    WAITING = "waiting"
+    """For the policy that the next phase starts from."""
     FINISHED = "finished"
 
 
@@ -19,7 +21,7 @@ class Step(StrEnum):
 class Stage:
     step: Step
     phase: int
-    """From 1: the phase under way, or the one just ended."""
+    """From 1: the phase under way, or the one just ended. 0 before the first."""
     until: datetime | None
     """When time alone will bring the next stage."""
     sentence: str
@@ -27,9 +29,22 @@ class Stage:
 
 def stage_at(protocol: Protocol, record: Record, now: datetime) -> Stage:
     """The first phase begins with consent. Each later one begins when the pause is over, but never
-    before the last one's survey is answered."""
+    before the last one's survey is answered. No phase begins before a policy that it awaits."""
     start, count = record.consented_at, len(record.order)
-    for phase in range(1, count + 1):
+    awaiting = {arm.label for arm in protocol.arms if arm.awaits_policy}
+    for phase, label in enumerate(record.order, 1):
+        if label in awaiting and record.policy_at is None:
+            ask = "Hand back what there is. " * (phase > 1)
+            sentence = (
+                f"{ask}Phase {phase} needs a file that the researcher will send you. "
+                "Until then your own radio plays."
+            )
+            return Stage(Step.WAITING, phase - 1, None, sentence)
+        if label in awaiting and record.policy_at:
+            start = max(start, record.policy_at)
+        if phase > 1 and now < start:
+            sentence = f"Phase {phase} begins on {_spoken(start)}. Until then your own radio plays."
+            return Stage(Step.PAUSE, phase - 1, start, sentence)
         end = start + timedelta(days=protocol.days)
         answered = record.surveys[phase - 1].at if phase <= len(record.surveys) else None
         if now < end and not answered:
@@ -39,11 +54,6 @@ def stage_at(protocol: Protocol, record: Record, now: datetime) -> Stage:
             sentence = f"Phase {phase} of {count} is over. Please answer the short survey."
             return Stage(Step.SURVEY, phase, None, sentence)
         start = max(end + timedelta(days=protocol.pause_days), answered or end)
-        if phase < count and now < start:
-            sentence = (
-                f"Phase {phase + 1} begins on {_spoken(start)}. Until then your own radio plays."
-            )
-            return Stage(Step.PAUSE, phase, start, sentence)
     saved = record.handed_back_at is not None
     sentence = "Your file is saved. Thank you." if saved else "Please hand back your file."
     return Stage(Step.FINISHED, count, None, f"The study is over. {sentence}")

@@ -14,6 +14,7 @@ from rlradio.remote.client import ask
 from rlradio.research.deep.agent import DeepAgent
 from rlradio.research.deep.model import load_model, save_model
 from rlradio.research.deep.mssd import FEATURES
+from rlradio.research.logs import read_logs
 from tests.support.deep import liked, make_tracks
 from tests.support.music import tone_folder
 from tests.support.program import exported_log, heard_for, running, set_channels, status
@@ -82,6 +83,13 @@ def test_a_snapshot_restores_it_on_a_saved_model(agent, model, path):
     twin.restore(json.loads(json.dumps(agent.snapshot())))
     assert (twin.name, twin.notice) == ("deep", "")
     assert twin.choose(SHELF) == agent.choose(SHELF)
+
+
+def test_it_is_simulated_with_a_model_of_ones_choice(rlradio, model, tmp_path):
+    save_model(model, tmp_path / "mine.npz")
+    rlradio("simulate", "deep:model=mine.npz", "--listeners", 1, "--export", "log.jsonl")
+    plays = list(read_logs([tmp_path / "log.jsonl"]))
+    assert any(play.probability > play.sliders[play.channel_id] for play in plays)
 
 
 def test_the_player_needs_none_of_the_extra(model, path):

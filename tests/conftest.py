@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -7,6 +8,20 @@ from tests.support.sound import SoundServer
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
+if sys.platform != "linux":  # These need libVLC and a sound server whose output can be recorded.
+    collect_ignore = ["end_to_end", "playback", "sources/stream/test_playing.py"]
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "linux: needs Linux's programs or file system")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform != "linux" and (
+        item.get_closest_marker("linux") or "sound" in item.fixturenames
+    ):
+        pytest.skip("needs Linux")
+
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch):
@@ -14,6 +29,8 @@ def home(tmp_path, monkeypatch):
     monkeypatch.setenv("RLRADIO_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("PULSE_SERVER", f"unix:{tmp_path}/no-sound-server")
     monkeypatch.setenv("DBUS_SESSION_BUS_ADDRESS", f"unix:path={tmp_path}/no-bus")
+    if sys.platform != "linux":
+        monkeypatch.setattr("rlradio.remote.media_keys.listen", lambda host: lambda: None)
     for name in list(os.environ):
         if name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)

@@ -1,5 +1,6 @@
 """What `rlradio doctor` looks at, with the remedy for each fault."""
 
+import platform
 import tempfile
 import time
 import wave
@@ -8,10 +9,12 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
+from rlradio import __version__
 from rlradio.errors import RadioError
 from rlradio.model import Channel, Station
 from rlradio.paths import Paths
@@ -35,6 +38,7 @@ class Finding:
 
 
 def findings(paths: Paths, *, contact_stations: bool) -> Iterator[Finding]:
+    yield _finding("System", _system)
     yield (libvlc := _finding("libVLC", _libvlc))
     if libvlc.ok:
         yield _finding("Sound output", _sound)
@@ -54,6 +58,14 @@ def _finding(subject: str, check: Callable[[], str]) -> Finding:
         return Finding(subject, True, check())
     except RadioError as error:
         return Finding(subject, False, str(error))
+
+
+def _system() -> str:
+    """What a report of a fault needs to say."""
+    return (
+        f"RLradio {__version__}, Python {platform.python_version()}, PyAV {version('av')}, "
+        f"Qt {version('pyside6-essentials')}, {platform.platform()}"
+    )
 
 
 def _libvlc() -> str:

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from importlib import import_module
+from types import ModuleType
 
 from rlradio.app.heap import share_one_heap
 from rlradio.errors import RadioError
@@ -62,7 +63,7 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
     )
     try:
         program.quit_on_signals()
-        face = import_module("rlradio.cli.console" if args.no_gui else "rlradio.gui.run")
+        face = import_module("rlradio.cli.console") if args.no_gui else _import_window()
         # What is loaded by now stays for good, and need not be searched for garbage again.
         gc.freeze()
         gc.enable()
@@ -70,6 +71,17 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
     finally:
         program.quit()
         program.wait()
+
+
+def _import_window() -> ModuleType:
+    try:
+        import_module("PySide6.QtWidgets")
+    except ImportError as error:  # Qt takes some libraries, such as libEGL, from the system.
+        raise RadioError(
+            f"Qt, which draws the window, cannot load: {error}. "
+            "Install what it names, or use: rlradio --no-gui"
+        ) from error
+    return import_module("rlradio.gui.run")
 
 
 @contextmanager

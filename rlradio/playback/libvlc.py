@@ -1,5 +1,6 @@
 """Finds libVLC, or says how to install it."""
 
+import shutil
 import sys
 from typing import Any
 
@@ -12,10 +13,14 @@ OPTIONS += ["--role="]
 # Windows' default output has one volume for the whole program, so a fade would take both tracks.
 OPTIONS += ["--aout=directsound"] if sys.platform == "win32" else []
 
-INSTALL = {
-    "darwin": "brew install --cask vlc",
-    "win32": "winget install VideoLAN.VLC",
-}.get(sys.platform, "sudo apt install libvlc5 vlc-plugin-base")
+if sys.platform == "darwin":
+    INSTALL = "brew install --cask vlc"
+elif sys.platform == "win32":
+    INSTALL = "winget install VideoLAN.VLC"
+elif shutil.which("dnf"):
+    INSTALL = "sudo dnf install vlc"
+else:
+    INSTALL = "sudo apt install libvlc5 vlc-plugin-base"
 
 
 def open_libvlc() -> Any:

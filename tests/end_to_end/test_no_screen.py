@@ -13,3 +13,12 @@ def test_a_stale_screen_gets_one_sentence(tmp_path, monkeypatch, name, stale):
     assert f"{name}={stale}" in sentence
     assert sentence.endswith("rlradio --no-gui")
     assert (done.returncode, status()["state"]) == (1, "absent")
+
+
+def test_a_system_library_that_qt_cannot_load_is_named(tmp_path):
+    (tmp_path / "libEGL.so.1").write_text("not a library")
+    set_channels(Music=[tmp_path])
+    done = attempt(LD_LIBRARY_PATH=str(tmp_path))
+    (sentence,) = done.stderr.splitlines()
+    assert "libEGL.so.1" in sentence
+    assert sentence.endswith("rlradio --no-gui")

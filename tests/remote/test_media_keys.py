@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from rlradio.radio.status import State
-from rlradio.remote import media_keys
+from rlradio.remote.media_keys import HELPERS, listen
 from tests.support.waiting import wait_for
 
 
@@ -16,22 +16,22 @@ def status(title, state=State.PLAYING):
 
 
 @pytest.fixture
-def listen(tmp_path, monkeypatch):
+def start(tmp_path, monkeypatch):
     """Takes a helper's code, and returns the calls that publish a status and stop listening."""
 
-    def listen(code):
+    def start(code):
         (tmp_path / "stand_in.py").write_text(code)
         monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=os.pathsep)
-        monkeypatch.setitem(media_keys.HELPERS, sys.platform, "stand_in")
+        monkeypatch.setitem(HELPERS, sys.platform, "stand_in")
         subscribers = []
-        stop = media_keys.listen(SimpleNamespace(status=status("A"), subscribe=subscribers.append))
+        stop = listen(SimpleNamespace(status=status("A"), subscribe=subscribers.append))
         return subscribers[0], stop
 
-    return listen
+    return start
 
 
-def test_the_helper_is_told_each_change_and_ends_with_the_radio(listen, tmp_path):
-    publish, stop = listen(
+def test_the_helper_is_told_each_change_and_ends_with_the_radio(start, tmp_path):
+    publish, stop = start(
         "import pathlib\n"
         "from rlradio.remote.media_keys.helper import press, updates\n"
         "press('next')\n"  # Refused, since no radio answers.
@@ -48,16 +48,16 @@ def test_the_helper_is_told_each_change_and_ends_with_the_radio(listen, tmp_path
 @pytest.mark.parametrize(
     ("code", "logged"), [("import no_binding", "no_binding"), ("import os; os._exit(11)", "11")]
 )
-def test_a_helper_that_fails_costs_only_the_keys(listen, caplog, code, logged):
-    publish, stop = listen(code)
+def test_a_helper_that_fails_costs_only_the_keys(start, caplog, code, logged):
+    publish, stop = start(code)
     wait_for(lambda: "media keys do not work" in caplog.text)
     publish(status("B"))
     stop()
     assert logged in caplog.records[-1].getMessage()
 
 
-def test_a_helper_that_hangs_does_not_hold_the_radio_up(listen, tmp_path, caplog):
-    publish, stop = listen(
+def test_a_helper_that_hangs_does_not_hold_the_radio_up(start, tmp_path, caplog):
+    publish, stop = start(
         "import pathlib, time\n"
         "for _ in range(3000):\n"
         "    if pathlib.Path(__file__).with_name('go').exists(): raise SystemExit('released')\n"

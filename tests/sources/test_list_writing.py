@@ -1,7 +1,6 @@
 import threading
 
 import pytest
-import vlc
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -49,8 +48,11 @@ def test_any_name_reads_back(tmp_path_factory, name, names):
     assert read_list(path).stations == tuple(Station(plain_name(n), (A, B)) for n in names)
 
 
+@pytest.mark.linux
 @each_format
 def test_libvlc_opens_it(tmp_path, name):
+    import vlc
+
     path = export(tmp_path / name, Station("Café & Луна", (A, B)), Station("Delta", (C,)))
     instance = vlc.Instance("--quiet", "--no-metadata-network-access")
     media, parsed = instance.media_new_path(str(path)), threading.Event()

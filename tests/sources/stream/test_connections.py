@@ -52,6 +52,7 @@ def test_status_lines(station, listen, line):
     assert station.requests[0].headers["user-agent"] == f"RLradio/{__version__}"
 
 
+@pytest.mark.linux
 def test_a_real_icecast(listen):
     with Icecast(burst_bytes=4000) as icecast:
         listeners = []

@@ -40,7 +40,9 @@ def segmented(folder, kind):
     command = "ffmpeg -v error -f aac -i - -c copy -hls_time 4 -hls_list_size 0 -hls_segment_type"
     options = ["-bsf:a", "aac_adtstoasc"] if kind == "fmp4" else []
     names = ["-hls_segment_filename", folder / "%03d.seg", folder / "list.m3u8"]
-    subprocess.run([*command.split(), kind, *options, *names], input=audio(), check=True)
+    subprocess.run(
+        [*command.split(), kind, *options, *names], input=audio(), check=True, cwd=folder
+    )
     return [path.read_bytes() for path in sorted(folder.glob("*.seg"))]
 
 

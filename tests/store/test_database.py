@@ -96,6 +96,47 @@ def test_deleting_a_listener_leaves_nothing_of_them_in_the_files(store, tmp_path
     assert not any(b"secret" in file.read_bytes().lower() for file in tmp_path.glob("radio.db*"))
 
 
+def files_hold_a_secret(folder):
+    return any(
+        b"secret" in file.read_bytes().lower() for file in folder.iterdir() if file.is_file()
+    )
+
+
+def test_deleting_a_listener_erases_their_held_plays_too(store, tmp_path):
+    other = store.listeners.add("Other")
+    store.held.keep([mine := play(store), play(store, 1, listener=other.id, title="Secret Song")])
+    store.listeners.delete(other.id)
+    assert store.held.plays() == [mine]
+    assert not files_hold_a_secret(tmp_path)
+
+
+def test_what_a_reader_keeps_from_being_erased_is_said_and_erased_later(
+    store, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(database, "ERASE_SECONDS", 0)
+    other = store.listeners.add("Secret Name")
+    with closing(sqlite3.connect(store.database.path)) as reader:
+        reader.executescript("BEGIN; SELECT * FROM listeners")
+        with pytest.raises(RadioError, match="another program is reading"):
+            store.listeners.delete(other.id)
+    assert files_hold_a_secret(tmp_path)
+    Store(store.database.path).close()
+    assert not files_hold_a_secret(tmp_path)
+
+
+def test_a_removed_channel_can_be_forgotten_or_brought_back(store):
+    store.channels.remove(["blues"])
+    assert store.channels.find_even_removed("BLUES").id == "blues"
+    assert store.channels.add("Blues", [Station("B", ("http://b.invalid/",))]).id == "blues"
+
+
+def test_an_id_says_nothing_of_the_name_and_a_name_nothing_of_an_address(store):
+    station = Station("B", ("http://b.invalid/",))
+    added = store.channels.add("Kitchen http://me:pass@b.invalid:80/secret?a=b@c", [station])
+    assert added.name == "Kitchen b.invalid:80"
+    assert not any(word in added.id for word in ("kitchen", "invalid"))
+
+
 def run_sql(path, sql):
     with closing(sqlite3.connect(path)) as raw:
         raw.executescript(sql)

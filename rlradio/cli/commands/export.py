@@ -4,6 +4,10 @@ import argparse
 from datetime import date
 from pathlib import Path
 
+from rlradio.cli.text import say
+from rlradio.remote.client import ask
+from rlradio.words import counted
+
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help=".csv, .jsonl or .parquet")
@@ -24,11 +28,11 @@ def day(text: str) -> date:
 
 
 def export(args: argparse.Namespace) -> None:
-    from rlradio.cli.workspace import current
+    from rlradio.cli.workspace import current, is_running
     from rlradio.research.logs import export_log
 
     count = export_log(
-        current(args),
+        paths := current(args),
         args.file,
         listener=args.listener,
         since=args.since,
@@ -36,3 +40,5 @@ def export(args: argparse.Namespace) -> None:
         pseudonyms=args.pseudonyms,
     )
     print(f"Wrote {count:,} {'play' if count == 1 else 'plays'} to {args.file}.")
+    if is_running(paths) and (missing := ask("status")["unsaved_plays"]):
+        say(f"It lacks {counted(missing, 'play')} that the radio cannot store yet.", error=True)

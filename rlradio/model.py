@@ -13,6 +13,10 @@ from rlradio.errors import RadioError
 from rlradio.words import without_addresses
 
 MAX_NAME = 200
+FIRST_STATIONS = 8
+"""How many stations a new genre gets."""
+HIGHEST_KBPS = 200
+"""Stations that send more are used less. Streams of 192 kbit/s often measure a little over."""
 FEATURE_COUNT = 20
 """How many numbers, each from 0 to 1, describe the sound of a track."""
 
@@ -65,6 +69,8 @@ class Channel:
     """Its genre's tag in the directory. A channel that has one finds its own stations."""
     colour: int = 0
     """An index into the window's palette."""
+    left_out: tuple[Station, ...] = ()
+    """Those that were refused or dropped, which are not among `stations`."""
 
 
 class EndReason(StrEnum):

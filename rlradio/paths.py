@@ -17,6 +17,7 @@ class Paths:
         self.library = data / "library.db"
         self.shelf = cache / "shelf"
         self.covers = cache / "covers"
+        self.directory = cache / "directory"
         self.diagnostics = cache / "rlradio.log"
         self.lock = data / "running.lock"
 

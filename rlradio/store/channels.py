@@ -3,7 +3,7 @@
 import codecs
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from hashlib import sha256
 from itertools import chain, count
 from typing import Any
@@ -12,11 +12,12 @@ from sqlalchemy import ColumnElement, Select, func, select, true
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.errors import RadioError
-from rlradio.model import MAX_NAME, Channel, Station, checked_name, fold
+from rlradio.model import MAX_NAME, Channel, Standing, Station, checked_name, fold
 from rlradio.sources.names import is_unnamed
 from rlradio.store.database import Database
 from rlradio.store.listeners import Listeners
-from rlradio.store.tables import channels, stations
+from rlradio.store.stations import as_row, as_station, matching, unknown
+from rlradio.store.tables import channels, plays, stations
 
 SHORT_LIST = 5
 """The stations of a longer list arrive at zero, so that importing opens no connections."""
@@ -51,9 +52,9 @@ class Channels:
         """The channels with these names, in any letter case."""
         present = self.all()
         known = {channel.name.casefold(): channel for channel in present}
-        if unknown := [name for name in names if name.strip().casefold() not in known]:
+        if missing := [name for name in names if name.strip().casefold() not in known]:
             some = ", ".join(channel.name for channel in present[:20]) or "none"
-            raise RadioError(f"There is no channel {unknown[0]!r}. The channels are: {some}.")
+            raise RadioError(f"There is no channel {missing[0]!r}. The channels are: {some}.")
         return [known[name.strip().casefold()] for name in names]
 
     def find_even_removed(self, name: str) -> Channel:
@@ -71,14 +72,82 @@ class Channels:
             present = self.all()
             channel = next((c for c in present if c.name.casefold() == name.casefold()), None)
             if channel:
-                self._insert_stations((channel.id, s) for s in _unknown(sources, [channel]))
+                its = (*channel.stations, *channel.left_out)
+                self._pin_again(sources, its)
+                self._insert_stations((channel.id, s) for s in unknown(sources, its))
                 self.set_talk(channel.id, talk or channel.talk)
             else:
                 new = _id_for(name, self._removed(), self._ids())
-                channel = Channel(new, name, tuple(_unknown(sources, [])), talk)
+                channel = Channel(new, name, tuple(unknown(sources, [])), talk)
                 self.put([channel])
                 self._give_even_share([channel])
             return self.some([channel.id])[0]
+
+    def add_genre(self, words: str, name: str = "") -> Channel:
+        """Have a channel find its own stations, and put it in the mix. With no `name` it is the
+        channel that this genre already has, or a new one. Nobody is contacted."""
+        from rlradio.sources.genres import genre_of
+
+        genre = genre_of(words)
+        with self._database.writing():
+            if not name:
+                present = self.all()
+                own = [each.name for each in present if _is_of_genre(each, genre.name)]
+                taken = {each.name.casefold() for each in present}
+                wanted = f"{genre.name} radio" if genre.name.casefold() in taken else genre.name
+                name = own[0] if own else _unused(wanted, taken, " ")
+            channel = self.add(name, (), talk=genre.talk)
+            if not _is_of_genre(channel, genre.name):
+                self._forget_chosen(channel)
+                self._change(channel.id, tag=genre.tags[0])
+            if channel.id not in self._listeners.current().sliders:
+                self._give_even_share([channel])
+            return self.some([channel.id])[0]
+
+    def clear_genre(self, channel: Channel) -> None:
+        """It keeps the stations that it has, as if the listener had chosen them."""
+        with self._database.writing():
+            for station in channel.stations:
+                self.set_standing(station.id, Standing.PINNED)
+            self._change(channel.id, tag="")
+
+    def is_untouched(self) -> bool:
+        """Whether these are still the default channels, and nothing has been played."""
+        from rlradio.store.defaults import default_channels
+
+        def outline(some: Iterable[Channel]) -> list[object]:
+            return [(c.id, c.name, [s.mirrors for s in c.stations]) for c in some]
+
+        with self._database.reading() as connection:
+            has_played = connection.scalar(select(plays.c.id).limit(1)) is not None
+        sliders, defaults = self._listeners.current().sliders, default_channels()
+        is_even = len(sliders) == len(defaults) and len(set(sliders.values())) == 1
+        return is_even and not has_played and outline(self.all()) == outline(defaults)
+
+    def start_with(self, genres: Sequence[str]) -> None:
+        """A new listener's answer: these in equal shares, in place of the untouched defaults."""
+        if not genres:
+            return
+        with self._database.writing():
+            defaults = {each.id for each in self.all()} if self.is_untouched() else set()
+            chosen = {self.add_genre(words).id for words in genres}
+            self.remove(defaults - chosen)
+            self._listeners.set_sliders(self._listeners.current().id, dict.fromkeys(chosen, 1))
+
+    def replace_stations(
+        self, channel: str, tag: str, new: Sequence[Station], dropped: Collection[int] = ()
+    ) -> None:
+        """The radio's own changes to a genre. Whatever the listener did meanwhile stands."""
+        with self._database.writing():
+            for its in (each for each in self.some([channel]) if each.tag == tag):
+                known = (*its.stations, *its.left_out)
+                for station in its.stations:
+                    if station.id in dropped and station.standing is Standing.AUTOMATIC:
+                        self.set_standing(station.id, Standing.DROPPED)
+                for station in matching(new, its.left_out):
+                    if station.standing is Standing.DROPPED:
+                        self.set_standing(station.id, Standing.AUTOMATIC)
+                self._insert_stations((channel, station) for station in unknown(new, known))
 
     def import_stations(self, sources: Sequence[Station]) -> str:
         """Make each station not yet known a channel, and say what was done."""
@@ -86,7 +155,9 @@ class Channels:
             present = self.all()
             names, removed, ids = {c.name.casefold() for c in present}, self._removed(), self._ids()
             made = []
-            for station in _unknown(sources, present):
+            in_use = [station for channel in present for station in channel.stations]
+            self._pin_again(sources, in_use)
+            for station in unknown(sources, in_use):
                 wanted = " ".join(station.name.split())[: MAX_NAME - 10] or "Station"
                 name = _unused(wanted, names, " ")
                 made.append(Channel(_id_for(name, removed, ids), name, (station,)))
@@ -146,12 +217,28 @@ class Channels:
     def set_talk(self, channel: str, talk: bool) -> None:
         self._change(channel, talk=talk)
 
+    def set_standing(self, station: int, standing: Standing) -> None:
+        self._change_station(station, standing=standing.value)
+
     def remove_station(self, station: int) -> None:
+        """One that its genre could find again is kept, as refused."""
+        this, has_genre = (
+            stations.c.id == station,
+            select(channels.c.id).where(channels.c.tag != ""),
+        )
+        is_listed = stations.c.public_only | (stations.c.standing != Standing.PINNED.value)
+        findable = is_listed & stations.c.channel.in_(has_genre)
         with self._database.writing() as connection:
-            connection.execute(stations.delete().where(stations.c.id == station))
+            connection.execute(stations.delete().where(this & ~findable))
+            self.set_standing(station, Standing.REFUSED)
 
     def set_mirrors(self, station: int, mirrors: Sequence[str]) -> None:
-        self._change_station(station, mirrors=mirrors)
+        """This makes it the listener's own, but a stranger's address that stays is still that."""
+        with self._database.writing() as connection:
+            before = connection.scalar(select(stations.c.mirrors).where(stations.c.id == station))
+            self._change_station(station, mirrors=mirrors, standing=Standing.PINNED.value)
+            if set(mirrors).isdisjoint(before or ()):
+                self._change_station(station, public_only=False, logo="", kbps=0)
 
     def set_encoding(self, station: int, encoding: str | None) -> None:
         self._change_station(station, encoding=checked_encoding(encoding))
@@ -164,6 +251,17 @@ class Channels:
 
     def set_place(self, station: int, place: Any) -> None:
         self._change_station(station, place=place)
+
+    def _pin_again(self, sources: Iterable[Station], present: Iterable[Station]) -> None:
+        """The listener has chosen `sources`, so none of them may be dropped or stay left out."""
+        for station in matching(sources, (s for s in present if s.standing is not Standing.PINNED)):
+            self.set_standing(station.id, Standing.PINNED)
+
+    def _forget_chosen(self, channel: Channel) -> None:
+        """Take out the stations that the radio chose for another genre."""
+        chosen = stations.c.standing.in_((Standing.AUTOMATIC.value, Standing.DROPPED.value))
+        with self._database.writing() as connection:
+            connection.execute(stations.delete().where(chosen & (stations.c.channel == channel.id)))
 
     def _removed(self) -> dict[str, tuple[str, str]]:
         """Id and name, by the name in lower case."""
@@ -184,21 +282,19 @@ class Channels:
         wanted = ~channels.c.removed & condition
         theirs = select(stations).join(channels).where(wanted).order_by(stations.c.id)
         with self._database.reading() as connection:
-            held = defaultdict(list)
-            for id_, channel, name, mirrors, encoding, _ in connection.execute(theirs):
-                held[channel].append(Station(name, tuple(mirrors), encoding, id_))
+            held, left_out = (defaultdict[str, list[Station]](list) for _ in range(2))
+            for row in connection.execute(theirs):
+                station = as_station(row)
+                is_in_use = station.standing in (Standing.PINNED, Standing.AUTOMATIC)
+                (held if is_in_use else left_out)[row.channel].append(station)
             rows = connection.execute(select(channels).where(wanted).order_by(channels.c.position))
             return [
-                Channel(id_, name, tuple(held[id_]), talk, tag, position)
+                Channel(id_, name, tuple(held[id_]), talk, tag, position, tuple(left_out[id_]))
                 for id_, name, position, talk, tag, _ in rows
             ]
 
     def _insert_stations(self, pairs: Iterable[tuple[str, Station]]) -> None:
-        rows = [
-            {"channel": channel, "name": s.name, "mirrors": s.mirrors, "encoding": s.encoding}
-            for channel, s in pairs
-        ]
-        if rows:
+        if rows := [as_row(channel, station) for channel, station in pairs]:
             with self._database.writing() as connection:
                 connection.execute(stations.insert(), rows)
 
@@ -217,6 +313,12 @@ def checked_encoding(encoding: str | None) -> str | None:
     except (LookupError, ValueError):
         raise RadioError(f"{encoding!r} is no text encoding. Try utf-8 or cp1251.") from None
     return codecs.lookup(encoding).name if encoding else None
+
+
+def _is_of_genre(channel: Channel, name: str) -> bool:
+    from rlradio.sources.genres import genre_of, spelling_key
+
+    return bool(channel.tag) and spelling_key(genre_of(channel.tag).name) == spelling_key(name)
 
 
 def _listed(ids: Iterable[str]) -> Select[Any]:
@@ -241,17 +343,3 @@ def _unused(wanted: str, taken: set[str], joint: str) -> str:
         name = f"{wanted}{joint}{next(numbers)}"
     taken.add(name.casefold())
     return name
-
-
-def _unknown(sources: Iterable[Station], present: Iterable[Channel]) -> Iterator[Station]:
-    """Those of `sources` that share no address with a station present, or with one another."""
-    from rlradio.sources.lists import address_key
-
-    def keys(station: Station) -> set[str]:
-        return set(station.mirrors) if station.is_folder else set(map(address_key, station.mirrors))
-
-    known = {key for channel in present for station in channel.stations for key in keys(station)}
-    for station in sources:
-        if known.isdisjoint(its := keys(station)):
-            known |= its
-            yield station

@@ -2,8 +2,9 @@
 
 import tomllib
 from importlib.resources import files
+from typing import Any
 
-from rlradio.model import Channel, Station, channel_id
+from rlradio.model import Channel, Standing, Station, channel_id
 
 
 def default_channels() -> list[Channel]:
@@ -17,7 +18,17 @@ def default_channels() -> list[Channel]:
             id=channel_id(genre["name"]),
             name=genre["name"],
             tag=genre["tag"],
-            stations=tuple(Station(s["name"], tuple(s["mirrors"])) for s in genre["stations"]),
+            stations=tuple(map(_station, genre["stations"])),
         )
         for genre in sorted(genres, key=lambda genre: genre["position"])
     ]
+
+
+def _station(listed: dict[str, Any]) -> Station:
+    return Station(
+        listed["name"],
+        tuple(listed["mirrors"]),
+        public_only=True,
+        kbps=listed.get("kbps", 0),
+        standing=Standing.AUTOMATIC,
+    )

@@ -53,6 +53,10 @@ stations = Table(
     Column("mirrors", JSON, nullable=False),
     Column("encoding", Text),
     Column("place", JSON),
+    Column("logo", Text, nullable=False, server_default=""),
+    Column("public_only", Boolean, nullable=False, server_default="0"),
+    Column("kbps", Integer, nullable=False, server_default="0"),
+    Column("standing", Text, nullable=False, server_default="pinned"),
     sqlite_autoincrement=True,
 )
 

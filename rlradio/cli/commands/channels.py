@@ -2,11 +2,16 @@ import argparse
 import json
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rlradio.cli.text import say
 from rlradio.cli.workspace import current, store_at, store_of, stored
 from rlradio.errors import RadioError
+from rlradio.model import FIRST_STATIONS, Channel, Standing, Station
 from rlradio.words import counted
+
+if TYPE_CHECKING:
+    from rlradio.sources.directory import Directory, Listing
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -18,7 +23,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
     action = actions.add_parser("add", help="add a channel, or more sources to one")
     action.add_argument("name")
-    action.add_argument("sources", nargs="+", metavar="SOURCE", help="stream, playlist or folder")
+    action.add_argument("sources", nargs="*", metavar="SOURCE", help="stream, playlist or folder")
+    action.add_argument("--genre", nargs="+", metavar="WORDS", help="find and keep its stations")
     action.add_argument("--mirrors", action="store_true", help="the sources are all one station")
     action.add_argument("--talk", action="store_true", help="speech is wanted on this channel")
     action.add_argument("--encoding", help="of the titles, such as cp1251, if they come out wrong")
@@ -35,6 +41,10 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument("--talk", action=argparse.BooleanOptionalAction, help="keep speech")
     action.add_argument("--encoding", help="of its stations' titles; empty to guess")
     action.add_argument("--drop", metavar="STATION", help="take out a station, by name or address")
+    action.add_argument("--pin", metavar="STATION", help="never replace this station")
+    action.add_argument("--unpin", metavar="STATION", help="let this station be replaced")
+    action.add_argument("--refuse", metavar="STATION", help="never choose this station again")
+    action.add_argument("--no-genre", action="store_true", help="stop finding stations for it")
     action.set_defaults(run=edit)
 
     action = actions.add_parser("import", help="add the stations of a list; contacts nobody")
@@ -46,7 +56,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.set_defaults(run=export_list)
 
     action = actions.add_parser("search", help="look for stations in the Radio Browser directory")
-    action.add_argument("text", nargs="?", default="", help="part of a name, or a genre")
+    action.add_argument("text", nargs="?", default="", help="part of a name, a genre, or a place")
     action.add_argument("--genre", "--tag", default="")
     action.add_argument("--country", default="", help="a name or a two-letter code")
     action.add_argument("--limit", type=int, default=20)
@@ -62,37 +72,75 @@ def show(args: argparse.Namespace) -> None:
     rows = []
     for channel in channels:
         share = sliders.get(channel.id, 0)
-        sources = [(s.name, without_password(url)) for s in channel.stations for url in s.mirrors]
-        addresses = [address for _, address in sources]
+        addresses = [without_password(url) for s in channel.stations for url in s.mirrors]
         rows.append({"name": channel.name, "share": round(100 * share, 4), "sources": addresses})
         if not args.json:
-            say(f"{channel.name}  {share:.0%}{'  (talk)' if channel.talk else ''}")
-            for name, address in sources:
-                say(f"    {name}  {address}")
+            about = ["talk"] * channel.talk + [f"genre: {channel.tag}"] * bool(channel.tag)
+            say(f"{channel.name}  {share:.0%}" + (f"  ({', '.join(about)})" if about else ""))
+            for station in (*channel.stations, *channel.left_out):
+                usual = Standing.AUTOMATIC if channel.tag else Standing.PINNED
+                standing = "" if station.standing is usual else f"  ({station.standing})"
+                for url in station.mirrors:
+                    say(f"    {station.name}  {without_password(url)}{standing}")
     if args.json:
         print(json.dumps(rows))
 
 
 def add(args: argparse.Namespace) -> None:
-    from rlradio.sources.given import stations_from
+    from rlradio.sources.given import Kind, kind_of, stations_from
     from rlradio.store.channels import checked_encoding
 
+    genre = " ".join(args.genre) if args.genre else None
+    if genre is None and not args.sources:
+        raise RadioError("Give a stream, a playlist, a folder, or --genre WORDS.")
+    for source in args.sources:
+        if kind_of(source) is Kind.GENRE and not Path(source).exists():
+            raise RadioError(f"There is no folder {source}. For the genre, put --genre before it.")
     encoding = checked_encoding(args.encoding)
     stations = [
         replace(station, encoding=encoding or station.encoding)
         for source in args.sources
         for station in stations_from(source)
     ]
-    if args.mirrors:
+    if args.mirrors and stations:
         if any(station.is_folder for station in stations):
             raise RadioError("A folder cannot be a mirror.")
         stations = [replace(stations[0], mirrors=tuple(m for s in stations for m in s.mirrors))]
-    with store_of(args, then="reload") as store:
+    listed = [] if genre is None else _listed_for(genre, args)
+    with store_of(args, then="reload") as store, store.database.writing():
         channel = store.channels.add(args.name, stations, talk=args.talk)
+        if genre is not None:
+            channel = store.channels.add_genre(genre, args.name)
+            store.channels.replace_stations(channel.id, channel.tag, _first_of(listed, channel))
+            [channel] = store.channels.some([channel.id])
         share = store.listeners.current().sliders.get(channel.id, 0)
     say(
         f"{channel.name} has {counted(len(channel.stations), 'source')} and {share:.0%} of the mix."
     )
+
+
+def _listed_for(words: str, args: argparse.Namespace) -> list["Listing"]:
+    from rlradio.sources.genres import genre_of, known_genre
+
+    genre = genre_of(words)
+    try:
+        listed = _directory(args).stations_for(genre)
+    except RadioError as error:
+        say(f"{error} The radio will ask again when it plays.")
+        return []
+    if not (listed or known_genre(words)):
+        raise RadioError(
+            f"The directory lists no station for {genre.tags[0]!r}. Check the spelling, "
+            "or look for a station with: rlradio channels search"
+        )
+    return listed
+
+
+def _first_of(listed: list["Listing"], channel: Channel) -> list[Station]:
+    from rlradio.sources.directory import newcomers
+
+    room = max(FIRST_STATIONS - len(channel.stations), 0)
+    return newcomers(listed, (*channel.stations, *channel.left_out))[:room]
 
 
 def remove(args: argparse.Namespace) -> None:
@@ -105,8 +153,6 @@ def remove(args: argparse.Namespace) -> None:
 
 
 def edit(args: argparse.Namespace) -> None:
-    from rlradio.sources.lists import address_key
-
     with store_of(args, then="reload") as store, store.database.writing():
         [channel] = store.channels.find(args.name)
         if args.rename is not None:
@@ -116,15 +162,27 @@ def edit(args: argparse.Namespace) -> None:
         for station in channel.stations if args.encoding is not None else ():
             store.channels.set_encoding(station.id, args.encoding)
         if args.drop:
-            dropped = [
-                station
-                for station in channel.stations
-                if args.drop.casefold() == station.name.casefold()
-                or address_key(args.drop) in map(address_key, station.mirrors)
-            ]
-            if not dropped:
-                raise RadioError(f"{channel.name} has no such station. See: rlradio channels list")
-            store.channels.remove_station(dropped[0].id)
+            store.channels.remove_station(_station(channel, args.drop).id)
+        for words, standing in (
+            (args.pin, Standing.PINNED),
+            (args.unpin, Standing.AUTOMATIC),
+            (args.refuse, Standing.REFUSED),
+        ):
+            if words:
+                store.channels.set_standing(_station(channel, words).id, standing)
+        if args.no_genre:
+            store.channels.clear_genre(*store.channels.some([channel.id]))
+
+
+def _station(channel: Channel, words: str) -> Station:
+    """By its name or address."""
+    from rlradio.sources.lists import address_key
+
+    for station in (*channel.stations, *channel.left_out):
+        addresses = map(address_key, station.mirrors)
+        if words.casefold() == station.name.casefold() or address_key(words) in addresses:
+            return station
+    raise RadioError(f"{channel.name} has no such station. See: rlradio channels list")
 
 
 def import_list(args: argparse.Namespace) -> None:
@@ -149,27 +207,35 @@ def export_list(args: argparse.Namespace) -> None:
 
 
 def search(args: argparse.Namespace) -> None:
-    from rlradio.settings import load_settings
-    from rlradio.sources.directory import Directory
-
     if not (args.text or args.genre or args.country):
         raise RadioError("Say what to look for: a name, --genre or --country.")
-    directory = Directory(load_settings(current(args).settings)[0].directory_server)
-    found = directory.search(args.text, args.genre, args.country, args.limit)
-    if args.text and not args.genre and len(found) < args.limit:
-        tagged = directory.search("", args.text, args.country, args.limit)
-        found = list(dict.fromkeys([*found, *tagged]))[: args.limit]
+    if args.text and not args.genre:
+        found = _directory(args).find(args.text, args.country, args.limit)
+    else:
+        found = _directory(args).search(args.text, args.genre, args.country, args.limit)
     if args.json:
         rows = [
             {"name": each.station.name, "sources": each.station.mirrors}
-            | {name: getattr(each, name) for name in ("tags", "country", "codec", "bitrate")}
+            | {
+                name: getattr(each, name)
+                for name in ("tags", "region", "country", "codec", "bitrate")
+            }
             for each in found
         ]
         print(json.dumps(rows))
         return
     for each in found:
         quality = f"{each.codec} {each.bitrate or ''}".strip()
-        say(" · ".join(filter(None, (each.station.name, each.country, quality, *each.tags[:4]))))
+        place = ", ".join(filter(None, (each.region, each.country)))
+        say(" · ".join(filter(None, (each.station.name, place, quality, *each.tags[:4]))))
         say(f"    {each.station.mirrors[0]}")
     hint = "Hear one: rlradio tune ADDRESS. Keep it: rlradio channels add NAME ADDRESS."
     say(hint if found else "No station matches.")
+
+
+def _directory(args: argparse.Namespace) -> "Directory":
+    from rlradio.settings import load_settings
+    from rlradio.sources.directory import Directory
+
+    paths = current(args)
+    return Directory(load_settings(paths.settings)[0].directory_server, cache=paths.directory)

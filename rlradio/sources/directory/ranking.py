@@ -2,15 +2,16 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from dataclasses import replace
 from urllib.parse import urlsplit
 
-from rlradio.model import fold
+from rlradio.model import HIGHEST_KBPS, Standing, Station, fold
 from rlradio.sources.directory.listing import Listing
 from rlradio.sources.genres import Genre, known_genre, spelling_key
+from rlradio.sources.lists.entries import address_key
 
-LOWEST_KBPS, HIGHEST_KBPS = 48, 200
-"""The bit rates that are preferred. Streams of 192 kbit/s often measure a little more."""
+LOWEST_KBPS = 48
 
 # SomaFM, Zeno.fm, Radio France, NRK, laut.fm, DI.fm and RadioTunes are reported to restrict
 # third-party players. They can be searched for, but are never chosen unasked.
@@ -35,9 +36,25 @@ def ranked(listings: Iterable[Listing], genre: Genre) -> list[Listing]:
     # A station is often listed once for each of its formats, which all play the same songs.
     programmes: dict[tuple[str, str], Listing] = {}
     for listing in allowed:
-        name = " ".join(_FORMAT_WORDS.sub("", fold(listing.station.name)).split())
-        programmes.setdefault((name, listing.country), listing)
+        programmes.setdefault((_programme(listing.station), listing.country), listing)
     return list(programmes.values())
+
+
+def newcomers(
+    listings: Iterable[Listing], known: Collection[Station], elsewhere: Collection[Station] = ()
+) -> list[Station]:
+    """The stations that a channel may gain, in order. It has or has left out the `known` ones,
+    and other channels have those `elsewhere`."""
+    taken, shared = _addresses(known), _addresses(elsewhere)
+    refused = {_programme(each) for each in known if each.standing is Standing.REFUSED}
+    present = {_programme(each) for each in known if each.standing is not Standing.DROPPED}
+    new = [
+        replace(station, standing=Standing.AUTOMATIC)
+        for station in (listing.station for listing in listings)
+        if taken.isdisjoint(_addresses([station])) and _programme(station) not in refused
+    ]
+    # One that is here under another address comes last: it helps only if that address is dead.
+    return sorted(new, key=lambda s: _programme(s) in present or bool(shared & _addresses([s])))
 
 
 def is_restricted(listing: Listing) -> bool:
@@ -46,6 +63,14 @@ def is_restricted(listing: Listing) -> bool:
     return any(map(_RESTRICTED_HOSTS.search, hosts)) or bool(
         _RESTRICTED_NAMES.search(fold(listing.station.name))
     )
+
+
+def _programme(station: Station) -> str:
+    return " ".join(_FORMAT_WORDS.sub("", fold(station.name)).split())
+
+
+def _addresses(stations: Iterable[Station]) -> set[str]:
+    return {address_key(mirror) for station in stations for mirror in station.mirrors}
 
 
 def _promise(listing: Listing, genre: Genre) -> tuple[bool, bool, float]:

@@ -16,7 +16,7 @@ _OF_CHANNEL = {
     Activity.READY: "Ready",
     Activity.CAPPED: "Today's data is used up",
     Activity.QUEUED: "Waiting for its turn to connect",
-    Activity.NO_ROOM: "No room on the shelf. Settings can make it larger.",
+    Activity.NO_ROOM: "No room for its songs. Settings can give more.",
     Activity.READING: "Reading the folder…",
 }
 _OF_STATION = {Activity.RECEIVING: "Receiving", Activity.CONNECTING: "Connecting…"}
@@ -24,13 +24,13 @@ SUMMARIES = {
     Situation.NORMAL: "",
     Situation.NEEDS_SLIDERS: "Set the sliders for this session, then start.",
     Situation.TUNING: "Tuning in to {station}…",
-    Situation.NO_CHANNELS: "No channel is above zero. Raise a slider, or add a channel.",
-    Situation.CAPPED: "Today's data is used up. Playing what is on the shelf.",
-    Situation.CAPPED_AND_EMPTY: "Today's data is used up. Raise the daily cap to go on.",
-    Situation.OFFLINE: "No station can be reached, and the shelf is empty.",
+    Situation.NO_CHANNELS: "Every slider is at zero. Raise one, or add a channel.",
+    Situation.CAPPED: "Today's data is used up. Playing songs that are already here.",
+    Situation.CAPPED_AND_EMPTY: "Today's data is used up. Raise the daily limit to go on.",
+    Situation.OFFLINE: "No station or folder can be reached. RLradio keeps trying.",
     Situation.CONNECTING: "Connecting to the stations…",
-    Situation.PREPARING: "Getting the first track ready…",
-    Situation.FILLING: "The shelf is filling: the first whole songs take a few minutes to arrive.",
+    Situation.PREPARING: "Getting the first song ready…",
+    Situation.FILLING: "Whole songs take a few minutes to arrive.",
 }
 
 
@@ -105,7 +105,7 @@ def _channel(channel: Channel, ready: int, health: Mapping[int, StationHealth]) 
     elif activity is Activity.RECEIVING:
         words = f"Receiving {', '.join(s.name for s in its if its[s].activity is activity)}"
     elif ready and activity is not Activity.CONNECTING:
-        activity, words = Activity.READY, "Stocked" if remote else "Ready"
+        activity, words = Activity.READY, _OF_CHANNEL[Activity.READY]
     else:
         words = _OF_CHANNEL[activity]
     stations = {
@@ -113,4 +113,5 @@ def _channel(channel: Channel, ready: int, health: Mapping[int, StationHealth]) 
         or (_OF_STATION.get(each.activity, "Not connected") if each.remote else "Ready")
         for station, each in its.items()
     }
-    return ChannelStatus(channel, ready, activity, words, remote, stations)
+    receiving = frozenset(s.id for s in its if its[s].activity is Activity.RECEIVING)
+    return ChannelStatus(channel, ready, activity, words, remote, stations, receiving)

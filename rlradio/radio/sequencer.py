@@ -75,7 +75,7 @@ class Sequencer:
     def replay(self, track_id: str) -> None:
         track, current = self._shelf.get(track_id), self._playback.current
         if not (track and track.is_whole):
-            raise RadioError("That track is no longer on the shelf.")
+            raise RadioError("That song is no longer kept, so it cannot be played again.")
         if not (current and current.track is track):
             self._take_over()
             self._switch(

@@ -12,7 +12,7 @@ from rlradio.store.listeners import Listener
 
 DOWNLOAD_NOTICE = (
     "RLradio downloads songs ahead from each channel above zero, so that Next is instant: about "
-    "150 MB an hour, and more while the shelf first fills. Nothing about your listening leaves "
+    "150 MB an hour, and more at first. Nothing about your listening leaves "
     "this computer."
 )
 
@@ -93,6 +93,8 @@ class ChannelStatus:
     """It has a station on the network."""
     stations: Mapping[int, str]
     """The health of each station, by id."""
+    receiving: frozenset[int]
+    """The ids of the stations that are sending now."""
 
     @property
     def in_trouble(self) -> bool:

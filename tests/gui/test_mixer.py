@@ -4,7 +4,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QSlider
 
 from rlradio.gui.dialogs.mixes import with_share
-from rlradio.gui.mixer.row import MixerRow
+from rlradio.gui.mixer.row import TROUBLES, MixerRow
 from rlradio.model import Channel, Station
 from rlradio.radio import commands as cmd
 from tests.support.window import LEFT_BUTTON, channel, furnish, until
@@ -183,3 +183,13 @@ def test_listeners_are_added_switched_and_deleted(desk):
     desk.choose("Delete", "Second…")
     desk.submit("Delete")
     assert [each.name for each in desk.program.store.listeners.all()] == ["Me"]
+
+
+def test_a_network_that_is_down_is_said_once(folders, open_desk):
+    streams = [channel(name, f"http://127.0.0.1:1/{name}") for name in ("Pop", "Soul", "Folk")]
+    furnish([*streams, folders[0]])
+    desk = open_desk()
+    desk.playing()
+    desk.sees("No station can be reached")
+    assert desk.words().count("reached") == 1
+    assert not any(words in desk.words() for words in ("127.0.0.1", *TROUBLES.values()))

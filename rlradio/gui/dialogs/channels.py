@@ -98,11 +98,11 @@ def _tune(client: RadioClient, entry: ChannelEntry) -> None:
     def stream(store: Store) -> Station:
         for channel in store.channels.some([entry.id]):
             if streams := [station for station in channel.stations if not station.is_folder]:
-                return max(streams, key=lambda each: health.get(each.id) == "Receiving")
+                return max(streams, key=lambda each: each.id in receiving)
         raise RadioError(f"{shortened(entry.name)} has no stream to tune in to.")
 
     state = client.status.channels.get(entry.id)
-    health = state.stations if state else {}
+    receiving = state.receiving if state else frozenset()
     client.read(stream, lambda station: client.send(cmd.Tune(station, entry.id)))
 
 

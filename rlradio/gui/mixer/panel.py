@@ -19,6 +19,7 @@ from rlradio.gui.widgets.labels import Label, heading
 from rlradio.gui.widgets.layouts import STRETCH, column, framed, row
 from rlradio.gui.widgets.sliders import Slider
 from rlradio.radio import commands as cmd
+from rlradio.radio.status import Status
 
 FEW = 12
 """With more channels there is a search field, and those above zero come first."""
@@ -71,18 +72,17 @@ class MixerRows(QWidget):
         playing = status.playing and status.playing.channel and status.playing.channel.id
         shown = self.entries[self.bar.value() : self.bar.value() + self.bar.pageStep()]
         marked = bool(played) and not status.rules.blind
-        states = status.channels.values()
-        outage = len(states) > 2 and all(state.in_trouble for state in states)
+        outage = _is_outage(status)
         for each, entry in zip(self._rows, shown, strict=False):
-            share = self.mix.get(entry.id, 0)
+            share, state = self.mix.get(entry.id, 0), status.channels.get(entry.id)
             each.show_channel(
                 entry,
                 share,
                 played.get(entry.id, 0) if marked and share else None,
-                status.channels.get(entry.id),
+                state,
                 playing=entry.id == playing,
                 editable=not status.rules.blind,
-                outage=outage,
+                outage=outage and bool(state and state.remote),
             )
         for number, each in enumerate(self._rows):
             each.setVisible(number < len(shown))
@@ -151,10 +151,19 @@ class Mixer(QFrame):
         scale = row(ends[0], STRETCH, ends[1], margins=(10, 0, 10, 0))
         self._freedom = framed(column(self.freedom, scale, gap=0, margins=(0, 4, 10, 0)))
         head = row(heading("Your mix"), STRETCH, mixes, self._add, gap=2, margins=(8, 0, 12, 2))
-        self._empty.setContentsMargins(8, 8, 8, 0)
-        parts = head, row(6, self.finder, 12, gap=0), self._empty, self.rows, self._freedom
+        self._outage = Label("No station can be reached just now.", "trouble", wrap=True)
+        for note in (self._outage, self._empty):
+            note.setContentsMargins(8, 0, 8, 4)
+        parts = (
+            head,
+            self._outage,
+            row(6, self.finder, 12, gap=0),
+            self._empty,
+            self.rows,
+            self._freedom,
+        )
         body = column(*parts, gap=6, margins=(12, 16, 4, 14))
-        body.setStretch(3, 1)
+        body.setStretch(4, 1)
         self.setLayout(body)
         self.setAccessibleName("Your mix")
         client.changed.connect(self._follow)
@@ -167,6 +176,8 @@ class Mixer(QFrame):
         status = self._client.status
         self._add.setVisible(not status.rules.blind)
         self._freedom.setVisible(status.agent == "adaptive")
+        # When nothing plays, the player says it.
+        self._outage.setVisible(_is_outage(status) and not status.offline)
         self.freedom.show_value(status.settings.freedom)
         before = self.rows.mix
         self.rows.follow()
@@ -188,7 +199,7 @@ class Mixer(QFrame):
         if count > FEW:
             found = [e for e in found if e.id in mix] + [e for e in found if e.id not in mix]
         self._empty.setText(
-            "No channel has that name." if count else "Add a stream or a folder of music to begin."
+            "No channel has that name." if count else "Add a genre, a station or a folder to begin."
         )
         self._empty.setVisible(not found)
         self.rows.entries = found
@@ -196,3 +207,9 @@ class Mixer(QFrame):
 
     def _offer_mixes(self, menu: Menu) -> None:
         offer_mixes(menu, self, self._client, self._index)
+
+
+def _is_outage(status: Status) -> bool:
+    """Whether the network is at fault, and not one channel."""
+    remote = [each for each in status.channels.values() if each.remote]
+    return len(remote) > 1 and all(each.in_trouble for each in remote)

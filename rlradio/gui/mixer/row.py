@@ -13,7 +13,15 @@ from rlradio.gui.widgets.layouts import column, row
 from rlradio.gui.widgets.sliders import Slider
 from rlradio.gui.words import for_tooltip, percent
 from rlradio.radio.status import ChannelStatus
+from rlradio.shelf.source import Activity
 from rlradio.words import counted
+
+TROUBLES = {
+    Activity.DEAD: "Off the air",
+    Activity.FAILING: "Not available",
+    Activity.NO_ROOM: "No room",
+}
+"""The tooltip has the cause."""
 
 
 class ShareSlider(Slider):
@@ -72,7 +80,7 @@ class MixerRow(QWidget):
             self.update()
         self._name.show_text(entry.name, "text" if share else "muted")
         self._share.setText(percent(share) if share else "Off")
-        self._trouble.setText(_trouble(state) if state and not outage else "")
+        self._trouble.setText(TROUBLES.get(state.activity, "") if state and not outage else "")
         self._trouble.setToolTip(for_tooltip(state.health if state else ""))
         self.slider.show_value(max(round(100 * share), 1) if share else 0)
         self.slider.decorate(entry.colour, None if played is None else round(100 * played, 1))
@@ -94,7 +102,3 @@ class MixerRow(QWidget):
                 draw_icon(painter, "sounding", centre, 18, colour)
             else:
                 draw_dot(painter, centre.x(), centre.y(), 4.5, colour)
-
-
-def _trouble(state: ChannelStatus) -> str:
-    return "Off the air" if state.all_dead else "Not playing" if state.in_trouble else ""

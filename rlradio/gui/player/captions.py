@@ -9,7 +9,13 @@ from rlradio.gui.theme import colours, font
 from rlradio.gui.widgets.drawing import CENTRE, draw_box, draw_text, painter_on
 from rlradio.gui.widgets.labels import Label
 from rlradio.gui.words import shortened
-from rlradio.radio.status import State, Status
+from rlradio.radio.status import Situation, State, Status
+
+_SILENCES = {
+    Situation.NEEDS_SLIDERS: ("What’s your mood?", "Set the sliders, then start."),
+    Situation.NO_CHANNELS: ("Nothing to play yet", "Raise a slider, or add a channel."),
+    Situation.CAPPED_AND_EMPTY: ("Today’s data is used up", "Settings has the daily limit."),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +30,7 @@ class Captions:
 
 def captions(status: Status) -> Captions:
     if not (playing := status.playing):
-        return Captions(_headline(status), "It keeps trying." if status.offline else status.summary)
+        return Captions(*_why_silent(status))
     channel = playing.channel.name if playing.channel else "Preview"
     station = playing.station if playing.station != channel else ""
     return Captions(
@@ -41,14 +47,14 @@ def shown_notices(status: Status) -> dict[str, str]:
     return {k: text for k, text in status.notices.items() if k != "agent" or not status.rules.blind}
 
 
-def _headline(status: Status) -> str:
-    if status.asks_for_sliders:
-        return "What’s your mood?"
-    if not status.channels:
-        return "Nothing to play yet"
+def _why_silent(status: Status) -> tuple[str, str]:
     if status.offline:
-        return "No station can be reached"
-    return "Paused" if status.state is State.PAUSED else "Tuning in…"
+        channels = list(status.channels.values())
+        what = "station" if any(each.remote for each in channels) else "folder"
+        cause = channels[0].health if len(channels) == 1 else "RLradio keeps trying."
+        return f"No {what} can be reached", cause
+    usual = "Paused" if status.state is State.PAUSED else "Tuning in…", status.summary
+    return _SILENCES.get(status.situation, usual)
 
 
 class SourceLabel(Label):

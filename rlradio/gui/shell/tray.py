@@ -50,10 +50,6 @@ class Tray(QObject):
         chosen = bool(self._client.preferences.value("tray", False, bool))
         return chosen and QSystemTrayIcon.isSystemTrayAvailable()
 
-    def close(self) -> None:
-        self._settling.stop()
-        self.icon.hide()
-
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is QSystemTrayIcon.ActivationReason.MiddleClick:
             actions.skip(self._client)

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -131,7 +131,9 @@ class MainWindow(QWidget):
 
     def end(self) -> None:
         self._save_geometry()
-        self.tray.close()
+        for timer in self.findChildren(QTimer):
+            timer.stop()
+        self.tray.icon.hide()
         self.client.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:

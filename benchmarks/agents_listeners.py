@@ -40,6 +40,29 @@ class Listener:
         return float(self.rng.beta(0.5, 2)) if self.skipped else 1.0
 
 
+class Moody(Listener):
+    """Likes different channels from one session to the next."""
+
+    mood_spread = 1.2
+
+    def sit_down(self):
+        super().sit_down()
+        self.mood = self.rng.normal(0, self.mood_spread, self.channels)
+
+    def appetite(self):
+        return super().appetite() + self.mood
+
+
+class Everyday(Moody):
+    """A little of everything: has moods, tires of a channel, and skips in streaks."""
+
+    mood_spread = 0.5
+
+    def appetite(self):
+        lately = np.bincount(self.played[-5:], minlength=self.channels)
+        return super().appetite() - 0.2 * lately + (-0.3 if self.skipped else 0.3)
+
+
 class Misjudging(Listener):
     """Sets the sliders against their own taste."""
 
@@ -190,7 +213,23 @@ class Ear(Fan):
         return 6 * (sound[self.ear[0]] - 0.5) - 12 * (sound[self.ear[1]] - 0.5) ** 2
 
 
+class Dialling(Listener):
+    """Each of three channels offers a track from each of four stations, which differ."""
+
+    channels, taste_spread = 3, 0.5
+
+    def __init__(self, seed):
+        super().__init__(seed)
+        self.shelf = [Candidate(c, station=f"{c} {n}") for c in self.names for n in range(4)]
+        self.stations = self.rng.normal(0, 0.7, len(self.shelf))
+
+    def appetite(self):
+        return super().appetite().repeat(4) + self.stations
+
+
 KINDS = {
+    "everyday": Everyday,
+    "moody": Moody,
     "steady": Listener,
     "misjudging": Misjudging,
     "drifting": Drifting,
@@ -204,4 +243,5 @@ KINDS = {
     "half ready": Patchy,
     "fan": Fan,
     "ear": Ear,
+    "stations": Dialling,
 }

@@ -29,7 +29,9 @@ class Lessons:
         if play.reward is None:
             self.agent.pass_over()
         else:
-            heard = Candidate(play.channel_id, play.artist, play.title, play.features)
+            heard = Candidate(
+                play.channel_id, play.artist, play.title, play.features, station=play.station_id
+            )
             self.agent.observe(
                 heard, play.fraction, seconds=play.listened_s, interacted=play.interacted
             )

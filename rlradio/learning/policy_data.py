@@ -5,7 +5,7 @@ from typing import Any
 
 from rlradio.errors import RadioError
 from rlradio.learning.adaptive.agent import Community
-from rlradio.learning.adaptive.belief import TERMS
+from rlradio.learning.adaptive.forecast import TERMS
 from rlradio.learning.rlearning import QTable
 from rlradio.learning.starting import GAMMA, SLIDER_PRIOR, ListeningModel, StartingValues
 from rlradio.learning.state import LISTEN_LEVELS, Profile, Recent, listed
@@ -39,9 +39,7 @@ def table_data(table: QTable) -> dict[str, Any]:
 
 
 def community_data(community: Community) -> dict[str, Any]:
-    weights = {
-        term.name: w for term, w in zip(TERMS, community.weights, strict=True) if term.spread
-    }
+    weights = {term.name: w for term, w in zip(TERMS, community.weights, strict=True)}
     return {"weights": weights, "tastes": dict(community.tastes)}
 
 
@@ -95,7 +93,7 @@ def _community(data: Mapping[str, Any]) -> Community:
         return _number(value, -LOG_ODDS_LIMIT, LOG_ODDS_LIMIT)
 
     return Community(
-        [odds(data["weights"][term.name]) if term.spread else term.mean for term in TERMS],
+        [odds(data["weights"][term.name]) for term in TERMS],
         {channel: odds(taste) for channel, taste in data["tastes"].items()},
     )
 

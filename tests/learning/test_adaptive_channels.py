@@ -5,14 +5,15 @@ import re
 import numpy as np
 import pytest
 
+from benchmarks.agents_skips import summary
 from rlradio.errors import RadioError
 from rlradio.learning import Candidate
 from rlradio.learning.adaptive.agent import Adaptive
-from rlradio.learning.adaptive.belief import LOGISTIC, STEADY, TERMS, Belief
+from rlradio.learning.adaptive.forecast import TERMS, Forecast
 from rlradio.learning.adaptive.reasons import NUMBERS
 from tests.support.learning import EVEN, SKIP, chances, hates, listen, started
 
-FLOOR = 0.1 / 3
+FLOOR = 0.07 / 3
 """The least chance of one of three even channels."""
 
 
@@ -26,29 +27,61 @@ def hating_metal(agent=None):
     return agent
 
 
-def test_the_belief_is_the_full_joint_posterior():
-    rng, belief, size = np.random.default_rng(0), Belief(), len(TERMS)
-    for _ in range(3):
-        belief.add_channel()
-    mean = np.array([term.mean for term in TERMS] + [0.0] * 6)
-    spreads = [term.spread for term in TERMS] + [STEADY.taste_spread, STEADY.mood_spread] * 3
-    kept = np.exp([0] * size + [-1 / STEADY.taste_life, -1 / STEADY.mood_life] * 3)
-    covariance = np.diag(np.square(spreads))
-    for _ in range(60):
-        channel, heard, situation = rng.integers(3), rng.random(), rng.normal(0, 0.5, size)
-        belief.learn(channel + 1, situation, heard, 1.0)
-        x = np.concatenate([situation, np.repeat(np.eye(3)[channel], 2)])
-        direction = covariance @ x
-        scale = np.sqrt(1 + LOGISTIC * x @ direction)
-        chance = 1 / (1 + np.exp(-x @ mean / scale))
-        mean = kept * (mean + direction * (heard - chance) / scale)
-        covariance -= np.outer(direction, direction) * chance * (1 - chance) / scale**2
-        covariance = np.outer(kept, kept) * covariance + np.diag((1 - kept**2) * np.square(spreads))
-    assert belief.weights[0] == pytest.approx(mean[:size], abs=1e-3)
-    for channel in range(3):
-        taste = size + 2 * channel
-        expected = mean[taste], covariance[taste, taste]
-        assert belief.lasting(channel + 1, np.zeros(size)) == pytest.approx(expected, abs=1e-3)
+def test_the_forecast_finds_the_weights_and_tastes_behind_the_verdicts():
+    rng, forecast = np.random.default_rng(0), Forecast(without=["mood"])
+    weights = np.array([term.mean + term.sd * (-1) ** n for n, term in enumerate(TERMS)])
+    tastes, found = {"blues": 1.0, "metal": -1.0}, []
+    for channel in rng.choice(list(tastes), 4000).tolist():
+        x = rng.normal(0, 0.5, len(TERMS))
+        heard = float(weights @ x + tastes[channel] + rng.logistic() > 0)
+        forecast.learn(channel, "", x.tolist(), 0.0, heard, 1.0)
+        found.append([forecast.channel(each)[0] for each in tastes])
+    assert forecast.weights == pytest.approx(weights, abs=0.3)
+    assert np.mean(found[1000:], axis=0) == pytest.approx([1, -1], abs=0.25)
+
+
+@pytest.mark.parametrize(
+    ("channels", "history", "largest_share", "longest_run", "least_played"),
+    [
+        (2, "a", 0.68, 6, 0.7),
+        (2, "aaa", 0.8, 9, 0.4),
+        (4, "a", 0.45, 5, 0.65),
+        (4, "abc", 0.65, 7, 0.35),
+        (4, "abCacD", 0.65, 8, 0.2),
+        (4, "aBaBacBcd", 0.85, 10, 0.1),
+        (9, "abCacD", 0.5, 6, 0.15),
+        (40, "abCacD", 0.2, 3, 0.1),
+    ],
+)
+def test_a_few_skips_only_tilt_the_mix(channels, history, largest_share, longest_run, least_played):
+    share, run, least = summary("adaptive", channels, history, seeds=30)
+    assert share <= largest_share
+    assert run <= longest_run
+    assert least >= least_played
+
+
+@pytest.mark.parametrize("channels", [2, 9, 40])
+def test_one_skip_leaves_every_channel_half_its_chance(channels):
+    agent = started(sliders={str(number): 1 + number for number in range(channels)})
+    agent.observe(Candidate("1"), SKIP)
+    assert all(chance >= agent.sliders[c] / 2 for c, chance in chances(agent).items())
+
+
+def test_no_channel_ever_falls_under_its_floor():
+    agent = started(sliders={"blues": 0.1, "metal": 0.7, "opera": 0.2})
+    agent.freedom, lowest = 1, 1
+    for _ in range(150):
+        agent.observe(Candidate("metal"), SKIP)
+        listen(agent, hates("metal", "opera"), 1, session=0)
+        lowest = min(lowest, *(p / agent.sliders[c] for c, p in chances(agent).items()))
+    assert lowest == pytest.approx(0.07)
+
+
+def test_the_mix_comes_back_when_the_listener_is_content():
+    agent = started()
+    listen(agent, hates("metal", "opera"), 200)
+    listen(agent, hates(), 45, session=0)
+    assert chances(agent) == pytest.approx(EVEN, abs=0.05)
 
 
 def test_who_never_skips_gets_exactly_their_mix():
@@ -83,7 +116,7 @@ def test_a_raised_slider_is_felt_at_once_and_for_a_while(move):
     agent.set_sliders({"blues": 0.11, "metal": 0.79, "opera": 0.1})
     assert chances(agent)["metal"] > 0.6
     listen(agent, hates("metal"), 30, session=0)
-    assert chances(agent)["metal"] < 0.79 * 0.1 + 0.02
+    assert chances(agent)["metal"] < 0.79 * 0.07 + 0.02
 
 
 def test_a_lowered_slider_is_felt_at_once():
@@ -114,7 +147,7 @@ def test_a_mood_passes_and_a_taste_lasts():
         agent.observe(Candidate(channel), hates("blues")(channel))
     assert chances(agent)["blues"] < 0.05
     agent.begin_session(EVEN)
-    assert chances(agent, ["blues", "metal"])["blues"] > 0.9
+    assert chances(agent, ["blues", "metal"])["blues"] > 0.95
 
 
 @pytest.mark.parametrize("wants_runs", [True, False])
@@ -156,10 +189,9 @@ def test_r_learning_finds_which_channel_follows_which():
 def test_skips_in_a_streak_count_for_less():
     def loss(order):
         agent = started(sliders=dict.fromkeys("abcxyz", 1))
-        before = agent.appeal()
         for channel in order:
             agent.observe(Candidate(channel), hates(*"abc")(channel))
-        return sum(before[c].mean - agent.appeal()[c].mean for c in "abc")
+        return -sum(sum(agent.forecast.channel(channel)[:2]) for channel in "abc")
 
     assert loss("xyzabcabcxyz") < 0.7 * loss("xaybzcxaybzc")
 
@@ -209,12 +241,6 @@ def test_channels_come_and_go_without_loss():
     agent.begin_session({"blues": 1, "polka": 1})
     agent.begin_session(EVEN | {f"off {n}": 0 for n in range(500)})
     assert agent.appeal() == before
-
-
-def test_appeal_narrows_with_evidence():
-    fresh, known = started().appeal()["metal"], hating_metal().appeal()["metal"]
-    assert 0 < known.low < known.mean < known.high < fresh.mean < fresh.high < 1
-    assert known.high - known.low < fresh.high - fresh.low
 
 
 def test_an_unknown_part_is_refused():

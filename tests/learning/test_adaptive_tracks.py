@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from rlradio.learning import Candidate
-from rlradio.learning.adaptive.memory import Memory, artist_key
-from tests.support.learning import SKIP, started, through_json
+from rlradio.learning.adaptive import history
+from tests.support.learning import EVEN, SKIP, started, through_json
 
 ONE = {"all": 1}
 
@@ -17,8 +17,9 @@ def track(artist="", title="", features=None):
 
 
 def winner(agent, *shelf):
-    choice = agent.choose(shelf)
-    assert choice.probabilities[choice.index] == 1
+    """The track with most of the chance, and the reason given when it is drawn."""
+    while (choice := agent.choose(shelf)).probabilities[choice.index] < 0.7:
+        assert max(choice.probabilities) >= 0.7
     return choice.index, choice.reason
 
 
@@ -33,7 +34,7 @@ def test_artists_are_learned_under_any_spelling(imported):
             agent.observe(track(artist, f"song {number}"), fraction)
     dross, unknown, vela = track("DROSS ", "new"), track("Other", "new"), track("vela", "new")
     assert winner(agent, dross, unknown, vela) == (2, "You heard all of the last track by vela.")
-    assert winner(agent, dross, unknown) == (1, "The best bet of those ready on all.")
+    assert winner(agent, dross, unknown) == (1, "all is 100% of your mix.")
 
 
 def test_a_title_can_differ_from_its_artist():
@@ -53,7 +54,7 @@ def test_a_known_track_draws_the_choice_to_its_channel():
     assert agent.choose(shelf).probabilities[1] > 0.7
 
 
-def test_a_folder_plays_in_order_for_who_never_skips():
+def test_the_oldest_track_is_favoured_for_who_never_skips():
     agent = started(sliders=ONE)
     folder = [track(f"artist {number % 3}", f"song {number % 10}") for number in range(40)]
     for start in range(36):
@@ -61,7 +62,7 @@ def test_a_folder_plays_in_order_for_who_never_skips():
         agent.observe(folder[start], 1.0)
 
 
-def test_an_album_plays_in_order_whatever_is_skipped():
+def test_the_oldest_of_one_artists_new_tracks_is_favoured_whatever_is_skipped():
     agent, rng = started(sliders=ONE), np.random.default_rng(0)
     album = [track("Vela", f"song {n}", tuple(rng.random(20).tolist())) for n in range(60)]
     for start in range(56):
@@ -131,20 +132,89 @@ def test_trust_in_sound_is_lost_when_it_stops_predicting():
     assert agent.tracks.sound.trust < 0.2
 
 
-def test_memory_is_bounded_and_keeps_what_matters():
-    memory, favourite = Memory(limit=100), artist_key("Vela")
-    for now in range(5):
-        memory.add(favourite, now, 0.4, 1.0, 1.0)
-    kept = memory.record(favourite)
-    for now in range(5, 1000):
-        memory.add(artist_key(f"passing {now}"), now, 0.1, 1.0, 0.5)
-        assert len(memory.rows) <= 100
-    assert memory.record(favourite) == kept
-    assert memory.record(artist_key("passing 5")) == [0] * 6
-    assert memory.record(artist_key("passing 999")) == pytest.approx([999, 0.1, 1, 0.1, 1, 0.5])
-    again = Memory(limit=100)
-    again.restore(through_json(memory.snapshot()))
-    for each in (memory, again):
-        for now in range(1000, 1100):
-            each.add(artist_key(f"passing {now}"), now, 0.1, 1.0, 0.5)
-    assert again.snapshot() == memory.snapshot()
+def test_records_are_bounded_and_keep_what_matters(monkeypatch):
+    monkeypatch.setattr(history, "ARTISTS_KEPT", 200)
+    monkeypatch.setattr(history, "TITLES_KEPT", 200)
+    agent, again = started(sliders=ONE), started(sliders=ONE)
+    for _ in range(5):
+        agent.remember("Vela", "Dusk", 1.0)
+    for number in range(1000):
+        agent.remember(f"passing {number}", "song", 0.5)
+        kept = agent.tracks.history
+        assert max(len(kept.artists.rows), len(kept.titles.rows)) < 200 + history.BATCH
+    artists = agent.artist_appeal()
+    assert (artists["vela"].plays, artists["passing 999"].plays) == (5, 1)
+    assert "passing 0" not in artists
+    again.restore(through_json(agent.snapshot()))
+    for each in (agent, again):
+        for number in range(1000, 1100):
+            each.remember(f"passing {number}", "song", 0.5)
+    assert again.snapshot() == agent.snapshot()
+
+
+@pytest.mark.parametrize(
+    ("learned", "offered"),
+    [
+        (("Vela", "x"), ("Ash feat. Vela", "new")),
+        (("Vela", "x"), ("Ash", "new (ft. VELA)")),
+        (("Vela featuring Ash", "x"), ("Vela", "new")),
+        (("Ash feat. Vela", "x"), ("Vela", "new")),
+    ],
+)
+def test_what_is_learned_of_an_artist_counts_wherever_they_are_credited(learned, offered):
+    for fraction, best in ((1.0, 1), (SKIP, 0)):
+        agent = started(sliders=ONE)
+        for number in range(4):
+            agent.observe(track("Dross", str(number)), 1.05 - fraction)
+            agent.observe(track(learned[0], f"{learned[1]} {number}"), fraction)
+        assert winner(agent, track("Other", "new"), track(*offered))[0] == best
+        assert winner(agent, track(*offered), track("Other", "new"))[0] == 1 - best
+
+
+def test_a_like_counts_wherever_its_guests_are_named():
+    agent = started(sliders=ONE)
+    agent.set_likes([("Vela feat. Ash", "Dusk")])
+    other = track("Other", "new")
+    assert winner(agent, other, track("Vela", "Dusk (feat. Ash)")) == (1, "You liked this track.")
+    assert winner(agent, other, track("Ash", "Noon")) == (1, "You liked a track by Ash.")
+
+
+def test_every_track_has_a_chance_however_badly_it_did():
+    agent = started(sliders=ONE)
+    for _ in range(30):
+        agent.observe(track("Dross", "Noon"), SKIP)
+        agent.observe(track("Vela", "Dusk"), 1.0)
+    shelf = [track("Dross", "Noon"), track("Vela", "Dusk")]
+    assert agent.choose(shelf).probabilities == pytest.approx([0.025, 0.975])
+    reasons = {choice.index: choice.reason for choice in map(agent.choose, [shelf] * 300)}
+    assert reasons[0] == "all is 100% of your mix."
+
+
+def test_a_station_is_learned_apart_from_its_channel():
+    agent = started()
+    good, bad, new = (Candidate("blues", station=name) for name in ("good", "bad", "new"))
+    for _ in range(12):
+        agent.observe(good, 1.0)
+        agent.observe(bad, SKIP)
+        agent.observe(Candidate("metal"), 0.5)
+    assert winner(agent, bad, new, good) == (
+        2,
+        "Its station has suited you better than others on blues.",
+    )
+    assert winner(agent, bad, new)[0] == 1
+    agent.begin_session(EVEN)
+    against_metal = [agent.choose([each, Candidate("metal")]).probabilities for each in (good, bad)]
+    assert against_metal[0][0] > 0.8 > 0.2 > against_metal[1][0]
+
+
+def test_an_artist_is_not_blamed_for_a_station():
+    def lift(stations):
+        agent = started(sliders=ONE)
+        for number in range(40):
+            artist = "Vela" if number >= 37 else f"artist {number}"
+            agent.observe(Candidate("all", artist, str(number), station=stations[0]), SKIP)
+            for more in range(1 + number % 3):
+                agent.observe(Candidate("all", "Ash", f"{number} {more}", station=stations[1]), 1.0)
+        return agent.tracks.lifts([track("Vela", "new")])[0]
+
+    assert lift(["", ""]) < 1.5 * lift(["bad", "good"]) < 0

@@ -16,8 +16,9 @@ every_agent = pytest.mark.parametrize("name", ["sliders", "rlearning", "adaptive
 
 
 def random_track(rng):
-    names = f"artist {rng.integers(8)}", f"title {rng.integers(5)}"
-    return Candidate(str(rng.choice(list(EVEN))), *names, tuple(rng.random(20).tolist()))
+    names = f"artist {rng.integers(8)} feat. artist {rng.integers(8)}", f"title {rng.integers(5)}"
+    channel, features = str(rng.choice(list(EVEN))), tuple(rng.random(20).tolist())
+    return Candidate(channel, *names, features, station=f"{channel} {rng.integers(2)}")
 
 
 def varied_log(count=300):
@@ -27,6 +28,7 @@ def varied_log(count=300):
             sliders = dict(zip(EVEN, rng.dirichlet([2, 2, 2]).tolist(), strict=True))
         track = random_track(rng)
         columns = {"artist": track.artist, "title": track.title, "features": track.features}
+        columns |= {"station_id": track.station}
         columns |= {"reward": None} if number % 11 == 5 else {}
         fraction = 1.0 if track.features[0] > 0.4 else float(rng.random() / 2)
         columns |= {"session": str(number // 23), "sliders": sliders}
@@ -45,7 +47,8 @@ def test_probabilities_are_those_of_the_draw(name):
     assert all(type(chance) is float for chance in told)
     assert sum(told) == pytest.approx(1)
     assert [drawn[index] / 1500 for index in range(5)] == pytest.approx(told, abs=0.04)
-    assert told[2] == told[4] == drawn[2] == drawn[4] == 0
+    assert told[4] == drawn[4] == 0
+    assert (told[2] > 0) == (drawn[2] > 0) == agent.chooses_tracks
 
 
 @every_agent
@@ -70,8 +73,8 @@ def test_more_candidates_do_not_favour_a_channel(name):
     alone = chances(agent)
     more = [Candidate("metal", f"artist {n}", f"title {n}") for n in range(30)]
     crowded = agent.choose([Candidate("blues"), Candidate("opera"), *more]).probabilities
-    assert crowded[2] == pytest.approx(alone["metal"])
-    assert not any(crowded[3:])
+    assert sum(crowded[2:]) == pytest.approx(alone["metal"])
+    assert all(crowded[3:]) if agent.chooses_tracks else not any(crowded[3:])
 
 
 @every_agent
@@ -87,6 +90,8 @@ def test_the_log_rebuilds_an_agent_whatever_it_was_asked_meanwhile(name):
         live.agent.set_likes([(row.artist, row.title)])
         live.agent.choose([random_track(rng) for _ in range(5)])
         live.agent.appeal()
+        live.agent.station_appeal()
+        live.agent.artist_appeal()
         live.teach(row)
         rebuilt.teach(row)
     assert live.agent.snapshot() == rebuilt.agent.snapshot()
@@ -107,6 +112,8 @@ def test_a_snapshot_through_json_carries_on_exactly(name, cut):
     for row in log[cut:]:
         resumed.teach(row)
     assert resumed.agent.snapshot() == whole.agent.snapshot()
+    for estimates in ("appeal", "station_appeal", "artist_appeal"):
+        assert getattr(resumed.agent, estimates)() == getattr(whole.agent, estimates)()
     rng = np.random.default_rng(0)
     shelf = [random_track(rng) for _ in range(9)]
     assert resumed.agent.choose(shelf).probabilities == whole.agent.choose(shelf).probabilities

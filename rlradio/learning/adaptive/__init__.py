@@ -1,1 +1,1 @@
-"""The default agent, which shares evidence between states and chooses tracks too."""
+"""The default agent. Start with agent.py; docs/agents.md describes the method."""

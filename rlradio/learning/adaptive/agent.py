@@ -1,37 +1,45 @@
-"""The default agent: it forecasts how much of each track will be heard, and tilts the sliders."""
+"""The default agent: it forecasts how much of each track will be heard, and tilts the sliders.
+
+    Q(channel) = forecast with optimism + R-Learning's value of moving to it
+
+`SliderConstraint` turns these values into the chances of the channels, and `track_chances`
+divides each channel's chance among its tracks.
+"""
 
 import math
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import mul
 from typing import Any
 
 import numpy as np
 
 from rlradio.errors import RadioError
-from rlradio.learning.adaptive.belief import TERMS, Belief
-from rlradio.learning.adaptive.evening import WHOLE, Evening, count
-from rlradio.learning.adaptive.habits import Habits
-from rlradio.learning.adaptive.promise import Promise, tilted
+from rlradio.learning.adaptive.appeal import Tally, estimate
+from rlradio.learning.adaptive.constraint import SliderConstraint
+from rlradio.learning.adaptive.forecast import PROBIT, TERMS, Forecast
 from rlradio.learning.adaptive.reasons import Facts, channel_reason
-from rlradio.learning.adaptive.tracks import Tracks, pick
-from rlradio.learning.agent import Agent, Appeal, Candidate, Choice
+from rlradio.learning.adaptive.session import WHOLE, SessionState, count
+from rlradio.learning.adaptive.tracks import MARGIN, TrackModel, track_chances
+from rlradio.learning.adaptive.transitions import TransitionValues
+from rlradio.learning.agent import Agent, Appeal, ArtistAppeal, Candidate, Choice
 from rlradio.learning.drawing import Floats, draw, playable
 from rlradio.learning.sliders import by_slider
 from rlradio.learning.state import checked_fraction, reward
 
 PARTS = (
-    *("slider prior", "taste", "mood", "change", "boredom", "staying", "streaks", "doubt"),
+    *("slider prior", "taste", "mood", "station", "boredom", "staying", "streaks", "doubt"),
     *("rlearning", "mix", "empty room", "long works", "history", "sound"),
 )
 """What can be switched off, to measure its worth."""
 FULL_HEARING_S = 360
-OPTIMISM = 0.35
+OPTIMISM = 0.4
+"""Standard deviations added to the log-odds of a channel or station, so that it gets tried."""
 SLOPE = 0.25
-"""The most that one unit of log-odds adds to the amount heard."""
-TRACK_TILT = 4.0
-"""Log-odds for a channel by its track's lift, which count even while nothing is skipped."""
-TERMS_OF = {
-    part: [index for index, term in enumerate(TERMS) if term.part == part]
+"""The logistic's steepest slope, which converts log-odds to fractions heard and back."""
+IN_PART = {
+    part: np.array([term.part == part for term in TERMS])
     for part in ("slider prior", "boredom", "staying")
 }
 
@@ -45,7 +53,10 @@ class Community:
 
 
 class Adaptive(Agent):
+    """Owns the models below, and passes each verdict to all of them."""
+
     name = "adaptive"
+    version = "2"
     chooses_tracks = True
 
     def __init__(
@@ -60,93 +71,145 @@ class Adaptive(Agent):
             raise RadioError(f"The adaptive agent has no part called {unknown[0]!r}.")
         self.rng = np.random.default_rng(seed)
         self.community, self.without = community or Community(), frozenset(without)
-        self.belief = Belief(self.community.weights, without)
-        self.columns: dict[str, int] = {}
-        """Where the belief keeps each channel that has had a verdict."""
-        self.tally: dict[str, tuple[int, int]] = {}
-        self.evening, self.promise = Evening(), Promise()
-        self.habits, self.tracks = Habits(), Tracks(without)
-        self.standing: dict[str, float] = {}
+        self.forecast = Forecast(self.community.weights, without)
+        self.session, self.constraint = SessionState(), SliderConstraint()
+        self.transitions, self.tracks = TransitionValues(), TrackModel(without)
+        self.counts: dict[str, tuple[int, int]] = {}
+        """By channel: tracks mostly heard, and all tracks."""
+        self._channel_tally, self._station_tally = Tally(), Tally()
+        self._channel_of: dict[str, str] = {}
+        """The channel on which each station was last heard."""
+        self._log_sliders: dict[str, float] = {}
         """By channel, the log of its slider over an even share."""
+        self._optimism = OPTIMISM * ("doubt" not in without)
 
     def begin_session(self, sliders: Mapping[str, float]) -> None:
         super().begin_session(sliders)
         # A session without a verdict may be missing from the log, so it must leave no trace.
-        if self.evening.verdicts:
-            self.evening = Evening()
-            self.belief.sleep()
+        if self.session.verdicts:
+            self.session = SessionState()
+            self.forecast.end_session()
+            self.constraint.end_session()
+            self._channel_tally.end_block()
+            self._station_tally.end_block()
 
     def sliders_moved(self, before: Mapping[str, float]) -> None:
-        self.habits.actions = self.sliders
-        self.standing = {
+        self.transitions.actions = self.sliders
+        self._log_sliders = {
             channel: min(2.0, max(-2.0, math.log(share * len(self.sliders))))
             for channel, share in self.sliders.items()
         }
 
-    def _situation(self, channel: str, evening: Evening, lift: float = 0.0) -> tuple[float, ...]:
-        known = self.community.tastes.get(channel, 0.0) + lift / SLOPE
-        return known, 1.0, self.standing.get(channel, 0.0), *evening.terms(channel)
+    def _terms(self, channel: str) -> tuple[float, ...]:
+        """The forecast's x, in the order of `TERMS`."""
+        return 1.0, self._log_sliders.get(channel, 0.0), *self.session.terms(channel)
 
     def choose(self, candidates: Sequence[Candidate]) -> Choice:
         offers = playable(candidates, self.sliders)
-        lifts = self.tracks.lifts(candidates)
-        picks = [pick(indices, lifts) for indices in offers.values()]
         channels = list(offers)
-        shares = np.array([self.sliders[channel] for channel in channels])
-        track_lifts = np.array([lifts[index] for index in picks])
-        values, terms = self._values(channels, shares, track_lifts)
-        tilt = self.promise.sharpness() * values + TRACK_TILT * track_lifts
-        moves = self.promise.moves(channels, self.sliders)
-        chances = tilted(shares, tilt, moves, self.freedom)
+        stations = {
+            station: self._station_lift(station) for station in {c.station for c in candidates}
+        }
+        own = self.tracks.lifts(candidates)
+        lifts = [lift + stations[each.station] for lift, each in zip(own, candidates, strict=True)]
+        offered_lifts = [[lifts[index] for index in indices] for indices in offers.values()]
+        within = [track_chances(each) for each in offered_lifts]
+        mean_lifts = np.array([*map(_dot, within, offered_lifts)])
 
-        drawn = draw(self.rng, chances)
-        chosen, probabilities = candidates[picks[drawn]], np.zeros(len(candidates))
-        probabilities[picks] = chances
-        if picks[drawn] != offers[chosen.channel][0]:
-            reason = self.tracks.praise(chosen) or f"The best bet of those ready on {chosen.label}."
-        elif moves[drawn] > 0.5:
+        shares = np.array([self.sliders[channel] for channel in channels])
+        values, parts = self._values(channels, shares, mean_lifts)
+        moves = self.constraint.moves(channels, self.sliders)
+        # Likes and imported plays are evidence even while nothing is skipped.
+        bonuses = [
+            _dot(w, [own[i] for i in offers[c]]) for c, w in zip(offers, within, strict=True)
+        ]
+        chances = self.constraint.chances(
+            shares, values, np.array(bonuses) / SLOPE, moves, self.freedom
+        )
+        probabilities = [0.0] * len(candidates)
+        for chance, indices, split in zip(chances.tolist(), offers.values(), within, strict=True):
+            for index, share in zip(indices, split, strict=True):
+                probabilities[index] = chance * share
+
+        index = draw(self.rng, np.array(probabilities))
+        chosen = candidates[index]
+        row = channels.index(chosen.channel)
+        reason = ""
+        if lifts[index] > offered_lifts[row][0] + MARGIN:
+            reason = self._track_reason(chosen, [candidates[i] for i in offers[chosen.channel]])
+        if not reason and moves[row] > 0.5:
             reason = f"{chosen.label} now has a larger share of your mix."
-        elif chances[drawn] > 1.1 * shares[drawn] / shares.sum():
-            reason = self._why([candidates[index] for index in picks], drawn, shares, terms)
-        else:
-            reason = ""
-        reason = reason or by_slider(chosen, self.sliders)
-        return Choice(picks[drawn], probabilities.tolist(), reason)
+        if not reason and chances[row] > 1.1 * shares[row] / shares.sum():
+            labels = {channel: candidates[offers[channel][0]].label for channel in channels}
+            reason = self._channel_reason(chosen, row, labels, shares, parts)
+        return Choice(index, probabilities, reason or by_slider(chosen, self.sliders))
+
+    def _track_reason(self, chosen: Candidate, offered: Sequence[Candidate]) -> str:
+        """Why a track went ahead of an older one on its channel."""
+        if reason := self.tracks.reason(chosen):
+            return reason
+        effects = {each.station: self.forecast.station(each.station)[0] for each in offered}
+        own = effects.pop(chosen.station)
+        if effects and own > max(0, *effects.values()):
+            return f"Its station has suited you better than others on {chosen.label}."
+        return ""
+
+    def _station_lift(self, station: str) -> float:
+        """Against a station that has never been heard."""
+        if not (station and self.constraint.skips):
+            return 0.0
+        mean, variance = self.forecast.station(station)
+        return SLOPE * (mean + self._optimism * (math.sqrt(variance) - self.forecast.station_sd))
 
     def _values(
         self, channels: Sequence[str], shares: Floats, lifts: Floats
     ) -> tuple[Floats, dict[str, Floats]]:
-        """The value of playing each channel, and roughly what each term adds to it."""
-        situations = np.array([self._situation(channel, self.evening) for channel in channels]).T
-        situations[0] += lifts / SLOPE
-        columns = [self.columns.get(channel, 0) for channel in channels]
-        outlook = self.belief.outlook(columns, situations, OPTIMISM * ("doubt" not in self.without))
-        habit = np.array([self.habits.value(self.evening.recent, c) for c in channels])
-        owed = self.promise.owed(channels, shares, 1.0 if "mix" in self.without else self.freedom)
-        weighted = SLOPE * self.belief.mean_weights()[:, None] * situations
-        terms = {part: weighted[rows].sum(axis=0) for part, rows in TERMS_OF.items()}
-        terms["taste"] = terms.pop("slider prior") + SLOPE * outlook.taste
-        terms |= {"mood": SLOPE * outlook.mood, "track": lifts}
-        terms |= {"doubt": SLOPE * outlook.doubt, "habit": habit, "mix": owed}
-        return outlook.hopeful + habit + owed, terms
+        """Each channel's value less its penalties, and roughly what each part adds to that."""
+        weighted = np.array([self._terms(channel) for channel in channels]) * self.forecast.weights
+        effects = np.array([self.forecast.channel(channel) for channel in channels])
+        taste, mood, taste_variance, mood_variance, covariance = effects.T
+        taste = taste + [self.community.tastes.get(channel, 0.0) for channel in channels]
+        variance = np.maximum(taste_variance + mood_variance + 2 * covariance, 0)
+        doubt = self._optimism * np.sqrt(variance)
+        odds = weighted.sum(axis=1) + taste + mood + lifts / SLOPE + doubt
+        forecast = 0.5 + 0.5 * np.tanh(odds / np.sqrt(1 + PROBIT * variance) / 2)
 
-    def _why(
-        self, picks: Sequence[Candidate], drawn: int, shares: Floats, terms: Mapping[str, Floats]
+        recent = self.session.recent
+        transition = np.array([self.transitions.value(recent, channel) for channel in channels])
+        mix, run = np.zeros((2, len(channels)))
+        if "mix" not in self.without:
+            mix = -self.constraint.mix_penalties(channels, shares, self.freedom)
+            if recent and recent[0][0] in channels:
+                penalty = self.constraint.run_penalty(self.session.run, self.freedom)
+                run[channels.index(recent[0][0])] = -penalty
+        parts = {
+            "taste": SLOPE * (taste + weighted @ IN_PART["slider prior"]),
+            "mood": SLOPE * mood,
+            "boredom": SLOPE * (weighted @ IN_PART["boredom"]) + run,
+            "staying": SLOPE * (weighted @ IN_PART["staying"]),
+            "doubt": SLOPE * doubt,
+            "track": lifts,
+            "transition": transition,
+            "mix": mix,
+        }
+        return forecast + transition + mix + run, parts
+
+    def _channel_reason(
+        self,
+        chosen: Candidate,
+        row: int,
+        labels: Mapping[str, str],
+        shares: Floats,
+        parts: Mapping[str, Floats],
     ) -> str:
-        chosen, table = picks[drawn], np.array(list(terms.values()))
-        if self.promise.complaint == 0:
-            return self.tracks.praise(chosen)
-        edges = (table[:, drawn] - table @ shares / shares.sum()).tolist()
-        facts = Facts(
-            chosen.channel,
-            {each.channel: each.label for each in picks},
-            self.evening,
-            self.tally,
-            owed=terms["mix"][drawn] > 0,
-            praise=self.tracks.praise(chosen) if terms["track"][drawn] > 0 else "",
-            by_slider=by_slider(chosen, self.sliders),
-        )
-        return channel_reason(list(zip(edges, terms, strict=True)), facts)
+        for_track = self.tracks.reason(chosen) if parts["track"][row] > 0 else ""
+        if not self.constraint.skips:
+            return for_track
+        table = np.array(list(parts.values()))
+        advantages = (table[:, row] - table @ shares / shares.sum()).tolist()
+        underplayed = bool(parts["mix"][row] > 0)
+        facts = Facts(chosen.channel, labels, self.session, self.counts, underplayed, for_track)
+        return channel_reason(dict(zip(parts, advantages, strict=True)), facts)
 
     def observe(
         self,
@@ -156,33 +219,34 @@ class Adaptive(Agent):
         seconds: float | None = None,
         interacted: bool | None = None,
     ) -> None:
-        channel, evening = candidate.channel, self.evening
+        channel, station, session = candidate.channel, candidate.station, self.session
         heard = fraction = checked_fraction(fraction)
-        if seconds and "long works" not in self.without:
-            heard = min(1.0, max(fraction, seconds / FULL_HEARING_S))
+        if seconds and seconds > fraction * FULL_HEARING_S and "long works" not in self.without:
+            heard = min(1.0, seconds / FULL_HEARING_S)
         # Someone pressed Next if much of the track is missing, whatever the log says.
         touched = fraction < WHOLE if interacted is None else interacted or reward(fraction) < 2
-        weight = evening.attention(touched or "empty room" in self.without)
-        if channel not in self.columns:
-            self.columns[channel] = len(self.columns) + 1
-            self.belief.add_channel()
+        weight = session.attention(touched or "empty room" in self.without)
 
-        guess = self.tracks.guess(candidate)
-        lift = guess.history_lift + guess.sound_lift
-        situation = np.array(self._situation(channel, evening, lift))
-        expected = self.belief.learn(self.columns[channel], situation, heard, weight)
-        if_unknown = expected / (expected + (1 - expected) * math.exp(lift / SLOPE))
-        self.tracks.learn(candidate, guess, fraction, heard - if_unknown, weight)
+        before = self.tracks.before_verdict(candidate)
+        lift = before[1] / SLOPE
+        offset = self.community.tastes.get(channel, 0.0) + lift
+        p = self.forecast.learn(channel, station, self._terms(channel), offset, heard, weight)
+        if_unknown = p / (p + (1 - p) * math.exp(lift))
+        self.tracks.learn(candidate, before, heard, heard - if_unknown, weight)
 
-        state, surprise = evening.recent, heard - expected
-        evening.record(channel, fraction, heard, weight * surprise)
+        state, level = session.recent, reward(heard)
+        session.record(channel, level, fraction >= WHOLE, heard, weight * (heard - p))
         if "rlearning" not in self.without:
-            self.habits.average.learn(self.habits, state, channel, surprise, evening.recent, weight)
-        self.promise.record(channel, heard, weight, self.sliders)
-        count(self.tally, channel, heard)
+            self.transitions.learn(state, channel, heard - p, session.recent, weight)
+        self.constraint.record(channel, heard, weight, self.sliders)
+        count(self.counts, channel, level)
+        self._channel_tally.add(channel, heard, touched)
+        if station:
+            self._station_tally.add(station, heard, touched)
+            self._channel_of[station] = channel
 
     def pass_over(self) -> None:
-        self.evening.interrupted = bool(self.evening.verdicts)
+        self.session.interrupted = bool(self.session.verdicts)
 
     def remember(self, artist: str, title: str, fraction: float) -> None:
         self.tracks.remember(artist, title, checked_fraction(fraction))
@@ -191,30 +255,46 @@ class Adaptive(Agent):
         self.tracks.set_likes(likes)
 
     def appeal(self) -> dict[str, Appeal]:
-        return {
-            channel: self.belief.appeal(
-                self.columns.get(channel, 0), np.array(self._situation(channel, Evening()))
-            )
-            for channel in {**self.sliders, **self.columns}
-        }
+        channels = sorted({*self.sliders, *self.counts})
+        return estimate(self._channel_tally, channels, self.community.tastes)
+
+    def station_appeal(self) -> dict[str, Appeal]:
+        by_channel = defaultdict(list)
+        for station, channel in sorted(self._channel_of.items()):
+            by_channel[channel].append(station)
+        groups = (estimate(self._station_tally, stations) for stations in by_channel.values())
+        return {station: appeal for group in groups for station, appeal in group.items()}
+
+    def artist_appeal(self) -> dict[str, ArtistAppeal]:
+        return self.tracks.history.artist_appeal()
 
     def snapshot(self) -> dict[str, Any]:
         return {
             "sliders": dict(self._given),
-            "channels": [[channel, *self.tally[channel]] for channel in self.columns],
-            "belief": self.belief.snapshot(),
-            "evening": self.evening.snapshot(),
-            "promise": self.promise.snapshot(),
-            "habits": self.habits.snapshot(),
+            "counts": {channel: list(counts) for channel, counts in self.counts.items()},
+            "channel_of": dict(self._channel_of),
+            "channel_tally": self._channel_tally.snapshot(),
+            "station_tally": self._station_tally.snapshot(),
+            "forecast": self.forecast.snapshot(),
+            "session": self.session.snapshot(),
+            "constraint": self.constraint.snapshot(),
+            "transitions": self.transitions.snapshot(),
             "tracks": self.tracks.snapshot(),
         }
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         self.set_sliders(snapshot["sliders"])
-        self.tally = {channel: (kept, played) for channel, kept, played in snapshot["channels"]}
-        self.columns = {channel: column for column, channel in enumerate(self.tally, start=1)}
-        self.belief.restore(snapshot["belief"])
-        self.evening = Evening.restored(snapshot["evening"])
-        self.promise = Promise.restored(snapshot["promise"])
-        self.habits.restore(snapshot["habits"])
+        self.counts = {channel: tuple(counts) for channel, counts in snapshot["counts"].items()}
+        self._channel_of = dict(snapshot["channel_of"])
+        self._channel_tally.restore(snapshot["channel_tally"])
+        self._station_tally.restore(snapshot["station_tally"])
+        self.forecast.restore(snapshot["forecast"])
+        self.session = SessionState.restored(snapshot["session"])
+        self.constraint = SliderConstraint.restored(snapshot["constraint"])
+        self.transitions.restore(snapshot["transitions"])
         self.tracks.restore(snapshot["tracks"])
+
+
+def _dot(weights: Sequence[float], values: Sequence[float]) -> float:
+    total: float = sum(map(mul, weights, values))
+    return total

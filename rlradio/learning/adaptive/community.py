@@ -1,8 +1,11 @@
 """Pools many listeners into a prior for a newcomer, by empirical Bayes.
 
-Each listener is learned alone. Their posterior has moved from the prior by the part R = I - P/P0
-of the way to their own truth, so the community's mean lies at (sum of moves) / (sum of R). One
-more listener who agrees with the built-in prior keeps a small community from going far.
+Each listener is learned alone. A posterior mean has moved from the prior's by the share
+R = 1 - posterior variance / prior variance of the way to that listener's true value, so
+
+    community mean = prior mean + sum of moves / (1 + sum of R)
+
+The 1 is one more listener who agrees with the prior, which keeps a small community near it.
 """
 
 from collections import defaultdict
@@ -11,7 +14,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from rlradio.learning.adaptive.agent import Adaptive, Community
-from rlradio.learning.adaptive.belief import STEADY, TERMS
+from rlradio.learning.adaptive.forecast import TASTE_SD, TERMS
 from rlradio.learning.agent import Candidate
 from rlradio.learning.verdicts import Verdict
 
@@ -24,19 +27,18 @@ def fit_community(verdicts: Iterable[Verdict]) -> Community:
     for verdict in verdicts:
         by_listener[verdict.listener].append(verdict)
     means = np.array([term.mean for term in TERMS])
-    precision = np.array([term.spread**-2 if term.spread else 0 for term in TERMS])
-    moved, reach = np.zeros(len(TERMS)), np.eye(len(TERMS))
+    prior_variances = np.square([term.sd for term in TERMS])
+    moved, reliability = np.zeros(len(TERMS)), np.ones(len(TERMS))
     tastes: defaultdict[str, list[float]] = defaultdict(lambda: [0.0, 1.0])
     for own in by_listener.values():
         agent = _learned(own[:VERDICTS_USED])
-        belief = agent.belief
-        moved += belief.weights[0] - means
-        reach += np.eye(len(TERMS)) - belief.covariance[0] * precision
-        for channel, column in agent.columns.items():
-            taste, variance = belief.lasting(column, np.zeros(len(TERMS)))
+        moved += agent.forecast.weights - means
+        reliability += 1 - agent.forecast.variances / prior_variances
+        for channel in agent.counts:
+            taste, _, variance, _, _ = agent.forecast.channel(channel)
             tastes[channel][0] += taste
-            tastes[channel][1] += max(0.0, 1 - variance / STEADY.taste_spread**2)
-    weights = means + np.linalg.solve(reach, moved) * (precision > 0)
+            tastes[channel][1] += max(0.0, 1 - variance / TASTE_SD**2)
+    weights = means + moved / reliability
     return Community(weights.tolist(), {c: total / n for c, (total, n) in sorted(tastes.items())})
 
 

@@ -1,123 +1,276 @@
-"""What the past plays of an artist and a title say of a track's chances.
+"""What the past plays of an artist and a title say of a track.
 
-A play is credited with its surprise: the amount heard less what its channel and its moment led one
-to expect. So an artist is not blamed for a skip streak. How much each summary of those surprises is
-worth is itself learned from this listener.
+Each play is credited with its surprise: the fraction heard less the forecast for an unknown track
+at that moment. So an artist is not blamed for a streak of skips. The surprises are summed up in a
+few terms x, and
+
+    lift = w . x
+
+is how much more of the track is expected to be heard than of an unknown one.
+
+The weights w are learned from this listener by the within estimator: plays are taken in groups of
+six, and x and the surprise are centred in each group. That compares a track with its neighbours,
+as a choice does, and leaves out whatever they share, such as a patient evening.
 """
 
 from collections.abc import Sequence
-from typing import Any
+from functools import lru_cache
+from operator import mul
+from typing import Any, NamedTuple
+from zlib import crc32
 
 import numpy as np
 
-from rlradio.learning.adaptive.memory import WHEN, Memory, artist_key, faded, title_key
+from rlradio.artists import artists_of, song_key
+from rlradio.learning.adaptive.records import Record, Records
 from rlradio.learning.adaptive.regression import Regression
-from rlradio.learning.agent import Candidate
-from rlradio.learning.drawing import Floats
+from rlradio.learning.agent import ArtistAppeal
+from rlradio.model import fold
 
-ARTISTS_KEPT, TITLES_KEPT = 10_000, 20_000
-ARTIST_DOUBT, TITLE_DOUBT = 4, 3
-"""Each record starts as if with this many plays that went as expected."""
 PRIOR = (
-    (0.25, 0.15),  # the artist lately
-    (0.15, 0.15),  # the artist in the long run
-    (0.2, 0.15),  # the artist, while the title is little known
-    (0.55, 0.15),  # the title
-    *[(0.0, 0.03)] * 8,  # how familiar and how recent they are, which can be good or bad
+    (0.2, 0.15),  # the artist's mean surprise lately
+    (0.04, 0.02),  # the artist's last surprise, while it is recent
+    (0.3, 0.15),  # for a new title: the mean surprise of the artist's other first plays
+    (0.06, 0.01),  # for a new title: how much of the artist has been heard lately
+    (0.06, 0.04),  # the same, for a known title
+    (0.7, 0.1),  # the title's mean surprise
+    (0.3, 0.1),  # the same, lately
+    (-0.2, 0.05),  # the share of its plays that were left midway
+    (0.15, 0.05),  # the share of its plays that came straight after itself
+    (-0.1, 0.04),  # how much of it was heard a moment ago
+    *[(0.0, 0.04)] * 4,  # how recent and how familiar it is, which can be good or bad
 )
-WORN_PLAYS = 30
-ARTIST_ECHO, TITLE_ECHO = 0.9, 0.97
-ARTIST_TERMS, TITLE_TERM = slice(0, 3), 3
-USUAL_STEP, CURRENT_STEP = 0.005, 0.25
+"""The mean and standard deviation of each weight."""
+ARTIST_TERMS, TITLE_TERMS = slice(0, 5), slice(5, 7)
+"""The terms that can speak for an artist, and for a title."""
+ARTISTS_KEPT, TITLES_KEPT = 10_000, 20_000
+SHRINKAGE = 7
+"""A mean starts as if from this many plays that went as expected."""
+LATELY_DECAY = 1 - 1 / 1200
+"""Applied at each play of any track."""
+TITLE_DECAY = 0.95
+"""Applied at each play of that title."""
+GROUP, BATCH, MEMORY = 6, 48, 4000
+USUAL_STEP, CURRENT_STEP = 0.005, 0.3
+_UNKNOWN_ARTIST, _UNKNOWN_TITLE = (0.0,) * 4, (0.0,) * 9
 
 
-def _terms(artist: Sequence[float] | Floats, title: Sequence[float] | Floats, now: int) -> Floats:
-    """In the order of `PRIOR`, and all zero for a track of which nothing is known."""
-    lately, plays_lately, always, plays = faded(artist, now)
-    _, title_lately, title_always, title_plays = faded(title, now)
-    long_run, unknown = always / (plays + ARTIST_DOUBT), TITLE_DOUBT / (title_plays + TITLE_DOUBT)
-    return np.array(
-        [
-            lately / (plays_lately + ARTIST_DOUBT),
-            long_run,
-            long_run * unknown,
-            title_always / (title_plays + TITLE_DOUBT),
-            plays_lately / (plays_lately + ARTIST_DOUBT),
-            plays / (plays + 0.1),
-            title_lately / (title_lately + TITLE_DOUBT),
-            1 - unknown,
-            title_plays / (title_plays + 0.1),
-            title_plays / (title_plays + WORN_PLAYS),
-            (plays > 0) * ARTIST_ECHO ** (now - artist[WHEN]),
-            (title_plays > 0) * TITLE_ECHO ** (now - title[WHEN]),
-        ]
-    )
+class Names(NamedTuple):
+    """A track as the records know it."""
+
+    artists: tuple[str, ...]
+    """Folded, the main artist first."""
+    spellings: tuple[str, ...]
+    title: int
+    """A checksum, which is shorter to keep. 0 if the track has no title."""
 
 
-class History:
+@lru_cache(maxsize=4096)
+def names_of(credit: str, title: str) -> Names:
+    spellings, song = artists_of(credit, title), song_key(credit, title.strip())
+    return Names(tuple(map(fold, spellings)), spellings, crc32(song.encode(errors="replace")))
+
+
+class TrackHistory:
+    """Owns the records of artists and titles, and the weights of their terms."""
+
     def __init__(self) -> None:
-        self.artists, self.titles = Memory(ARTISTS_KEPT), Memory(TITLES_KEPT)
-        means, spreads = zip(*PRIOR, strict=True)
-        self.regression = Regression(means, spreads, memory=1e6)
-        self.now = 0
-        self.elsewhere = [0.6, 0.6]
-        """The amount heard in other players: usually, and over their last few plays."""
+        self.artists: Records[str] = Records(10, ARTISTS_KEPT)
+        self.titles: Records[int] = Records(9, TITLES_KEPT)
+        self._spellings: dict[str, str] = {}
+        means, sds = zip(*PRIOR, strict=True)
+        self._regression = Regression(means, sds, MEMORY)
+        self.weights: list[float] = self._regression.weights.tolist()
+        self._now = 0
+        self._last_title = 0
+        self._batch: list[Sequence[float]] = []
+        # Terms as they stood before this group. Later ones would hold the group's own verdicts,
+        # which biases the within estimator.
+        self._group_artists: dict[str, Sequence[float]] = {}
+        self._group_titles: dict[int, Sequence[float]] = {}
+        self._elsewhere = [0.6, 0.6]
+        """The fraction heard in other players: usually, and over their last few plays."""
 
-    def terms(self, artist: str, title: str) -> Floats:
-        records = (
-            self.artists.record(artist_key(artist)),
-            self.titles.record(title_key(artist, title)),
-        )
-        return _terms(*records, self.now)
+    def terms(self, names: Names) -> tuple[float, ...]:
+        """In the order of `PRIOR`, and all zero for a track of which nothing is known."""
+        artists = [_artist_terms(self.artists.get(key), self._now) for key in names.artists]
+        return _joined(artists, _title_terms(self.titles.get(names.title), self._now))
 
-    def lift(self, terms: Floats) -> float:
-        return float(terms.dot(self.regression.weights))
+    def lift(self, terms: Sequence[float]) -> float:
+        lift: float = sum(map(mul, self.weights, terms))
+        return lift
 
-    def lifts(self, candidates: Sequence[Candidate]) -> Floats:
-        if not self.now:
-            return np.zeros(len(candidates))
-        artists, titles = self.artists.rows, self.titles.rows
-        artist_rows = [artists.get(artist_key(each.artist), 0) for each in candidates]
-        title_rows = [titles.get(title_key(each.artist, each.title), 0) for each in candidates]
-        records = self.artists.gather(artist_rows), self.titles.gather(title_rows)
-        lifts: Floats = self.regression.weights @ _terms(*records, self.now)
-        return lifts
+    def training_terms(self, names: Names) -> tuple[float, ...]:
+        """The terms to give to `learn`: those from before the current group of plays."""
+        start, artists = self._now - self._now % GROUP, []
+        for key in names.artists:
+            if key not in self._group_artists:
+                self._group_artists[key] = _artist_terms(self.artists.get(key), start)
+            artists.append(self._group_artists[key])
+        if names.title not in self._group_titles:
+            self._group_titles[names.title] = _title_terms(self.titles.get(names.title), start)
+        return _joined(artists, self._group_titles[names.title])
 
     def learn(
-        self,
-        artist: str,
-        title: str,
-        terms: Floats,
-        fraction: float,
-        surprise: float,
-        weight: float,
+        self, names: Names, terms: Sequence[float], heard: float, surprise: float, weight: float
     ) -> None:
-        self.now += 1
-        self.regression.learn(terms, surprise, weight)
-        self.artists.add(artist_key(artist), self.now, surprise, weight, fraction)
-        self.titles.add(title_key(artist, title), self.now, surprise, weight, fraction)
+        now = self._now = self._now + 1
+        title = self.titles.get(names.title)
+        for key, spelling in zip(names.artists, names.spellings, strict=True):
+            record = self.artists.get(key)
+            self.artists.put(key, _artist_after(record, now, heard, surprise, weight, not title))
+            self._spellings[key] = spelling
+        if names.title:
+            again = names.title == self._last_title
+            self.titles.put(names.title, _title_after(title, now, heard, surprise, weight, again))
+        self._last_title = names.title
 
-    def remember(self, artist: str, title: str, fraction: float) -> None:
-        """Another player's plays have no forecast, but those before them stand in for one."""
-        usual, current = self.elsewhere
-        surprise = fraction - (0.3 * usual + 0.7 * current)
-        self.learn(artist, title, self.terms(artist, title), fraction, surprise, 1.0)
-        self.elsewhere = [
-            usual + USUAL_STEP * (fraction - usual),
-            current + CURRENT_STEP * (fraction - current),
+        self._batch.append((*terms, surprise, weight))
+        if now % GROUP == 0:
+            self._group_artists, self._group_titles = {}, {}
+        if now % BATCH == 0:
+            self._fit()
+            self.titles.make_room(now)
+            if self.artists.make_room(now):
+                self._spellings = {key: self._spellings[key] for key in self.artists.rows}
+
+    def _fit(self) -> None:
+        rows, self._batch = np.array(self._batch), []
+        groups = rows[:, :-1].reshape(BATCH // GROUP, GROUP, -1)
+        centred = (groups - groups.mean(axis=1, keepdims=True)).reshape(BATCH, -1)
+        self._regression.learn(centred[:, :-1], centred[:, -1], rows[:, -1])
+        self.weights = self._regression.weights.tolist()
+
+    def remember(self, names: Names, heard: float) -> None:
+        """Another player's plays have no forecast, so the plays before them stand in for one."""
+        usual, current = self._elsewhere
+        surprise = heard - (0.25 * usual + 0.75 * current)
+        self.learn(names, self.training_terms(names), heard, surprise, 1.0)
+        self._elsewhere = [
+            usual + USUAL_STEP * (heard - usual),
+            current + CURRENT_STEP * (heard - current),
         ]
+
+    def artist_appeal(self) -> dict[str, ArtistAppeal]:
+        records = {key: self.artists.get(key) or () for key in self.artists.rows}
+        all_plays = sum(record[PLAYS] for record in records.values())
+        usual = sum(record[HEARD] for record in records.values()) / (all_plays or 1)
+        return {
+            key: ArtistAppeal(
+                self._spellings[key],
+                round(record[PLAYS]),
+                record[HEARD] / record[PLAYS],
+                (record[HEARD] - usual * record[PLAYS]) / (record[PLAYS] + SHRINKAGE),
+            )
+            for key, record in records.items()
+        }
 
     def snapshot(self) -> dict[str, Any]:
         return {
             "artists": self.artists.snapshot(),
+            "spellings": [self._spellings[key] for key in self.artists.rows],
             "titles": self.titles.snapshot(),
-            "regression": self.regression.snapshot(),
-            "now": self.now,
-            "elsewhere": list(self.elsewhere),
+            "regression": self._regression.snapshot(),
+            "position": [self._now, self._last_title],
+            "batch": [list(row) for row in self._batch],
+            "group": [
+                [[key, list(terms)] for key, terms in group.items()]
+                for group in (self._group_artists, self._group_titles)
+            ],
+            "elsewhere": list(self._elsewhere),
         }
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         self.artists.restore(snapshot["artists"])
+        self._spellings = dict(zip(self.artists.rows, snapshot["spellings"], strict=True))
         self.titles.restore(snapshot["titles"])
-        self.regression.restore(snapshot["regression"])
-        self.now, self.elsewhere = int(snapshot["now"]), list(snapshot["elsewhere"])
+        self._regression.restore(snapshot["regression"])
+        self.weights = self._regression.weights.tolist()
+        self._now, self._last_title = snapshot["position"]
+        self._batch, self._elsewhere = list(snapshot["batch"]), list(snapshot["elsewhere"])
+        self._group_artists, self._group_titles = map(dict, snapshot["group"])
+
+
+PLAYS, LAST_HEARD, HEARD = 1, 2, 3
+"""Places in an artist's record. A title's has the first two."""
+
+
+def _artist_after(
+    record: Record | None, now: int, heard: float, surprise: float, weight: float, first: bool
+) -> Record:
+    when, plays, _, all_heard, count, total, liked, firsts, first_total, _ = record or (0,) * 10
+    kept = LATELY_DECAY ** (now - when)
+    return (
+        now,
+        plays + 1,
+        heard,
+        all_heard + heard,
+        kept * count + weight,
+        kept * total + weight * surprise,
+        kept * liked + weight * heard,
+        firsts + first * weight,
+        first_total + first * weight * surprise,
+        weight * surprise,
+    )
+
+
+def _artist_terms(record: Record | None, now: int) -> Sequence[float]:
+    if record is None:
+        return _UNKNOWN_ARTIST
+    when, _, _, _, count, total, liked, firsts, first_total, last_surprise = record
+    kept = LATELY_DECAY ** (now - when)
+    return (
+        kept * total / (kept * count + SHRINKAGE),
+        last_surprise * 0.97 ** (now - when),
+        first_total / (firsts + SHRINKAGE),
+        kept * liked / (kept * liked + 3),
+    )
+
+
+def _title_after(
+    record: Record | None, now: int, heard: float, surprise: float, weight: float, again: bool
+) -> Record:
+    when, plays, _, count, total, midway, repeats, recent_count, recent_total = record or (0,) * 9
+    kept = LATELY_DECAY ** (now - when)
+    return (
+        now,
+        plays + 1,
+        heard,
+        TITLE_DECAY * count + weight,
+        TITLE_DECAY * total + weight * surprise,
+        TITLE_DECAY * midway + (0.15 < heard < 0.9),
+        repeats + again,
+        kept * recent_count + weight,
+        kept * recent_total + weight * surprise,
+    )
+
+
+def _title_terms(record: Record | None, now: int) -> Sequence[float]:
+    if record is None:
+        return _UNKNOWN_TITLE
+    when, plays, last_heard, count, total, midway, repeats, recent_count, recent_total = record
+    age = now - when
+    kept, just_played = LATELY_DECAY**age, 0.7**age
+    return (
+        total / (count + SHRINKAGE),
+        kept * recent_total / (kept * recent_count + SHRINKAGE),
+        midway / (count + SHRINKAGE),
+        repeats / (plays + 3),
+        just_played * (last_heard - 0.6),
+        just_played,
+        0.97**age,
+        plays / (plays + 3),
+        plays / (plays + 30),
+    )
+
+
+def _joined(artists: Sequence[Sequence[float]], title: Sequence[float]) -> tuple[float, ...]:
+    """The terms of a track. Of several artists, those that are known count equally."""
+    if len(artists) == 1:
+        lately, last, first, familiar = artists[0]
+    else:
+        known = [terms for terms in artists if any(terms)] or [_UNKNOWN_ARTIST]
+        lately, last, first, familiar = (sum(c) / len(known) for c in zip(*known, strict=True))
+    if title[-1]:  # it has been played
+        return lately, last, 0.0, 0.0, familiar, *title
+    return lately, last, first, familiar, 0.0, *title

@@ -1,40 +1,46 @@
-"""Why a channel was chosen: the term that favoured it most, said only where the facts agree."""
+"""Why a channel was chosen: the part that favoured it most, said only where the facts agree."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
-from rlradio.learning.adaptive.evening import Evening
+from rlradio.learning.adaptive.session import SessionState
 
 NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 
 
 @dataclass(frozen=True, slots=True)
 class Facts:
+    """What a reason may say of the chosen channel."""
+
     channel: str
     labels: Mapping[str, str]
     """Of the channels that were ready."""
-    evening: Evening
-    tally: Mapping[str, tuple[int, int]]
-    owed: bool
-    praise: str
-    by_slider: str
+    session: SessionState
+    counts: Mapping[str, tuple[int, int]]
+    """By channel, over all sessions: tracks mostly heard, and all tracks."""
+    underplayed: bool
+    track_reason: str
 
 
-def channel_reason(edges: Sequence[tuple[float, str]], facts: Facts) -> str:
-    """`edges` holds each term's name after how much it favoured this channel over the others."""
-    for edge, term in sorted(edges, reverse=True):
-        if edge > 0 and (sentence := _sentence(term, facts)):
+def channel_reason(advantages: Mapping[str, float], facts: Facts) -> str:
+    """`advantages` says how much each part of the value favoured this channel over the others."""
+    for part in sorted(advantages, key=advantages.__getitem__, reverse=True):
+        if advantages[part] > 0 and (sentence := _sentence(part, facts)):
             return sentence
     return ""
 
 
-def _sentence(term: str, facts: Facts) -> str:
-    name, evening = facts.labels[facts.channel], facts.evening
-    last, level = evening.recent[0] if evening.recent and not evening.interrupted else (None, 0)
+def _sentence(part: str, facts: Facts) -> str:
+    name, session = facts.labels[facts.channel], facts.session
+    last, level = session.recent[0] if session.recent and not session.interrupted else (None, 0)
     other = facts.labels.get(last) if last is not None and last != facts.channel else None
-    match term:
-        case "staying" if last == facts.channel and evening.run:
-            run = NUMBERS[evening.run] if evening.run < len(NUMBERS) else evening.run
+    match part:
+        case "staying" if last == facts.channel and session.whole_run:
+            run = (
+                NUMBERS[session.whole_run]
+                if session.whole_run < len(NUMBERS)
+                else session.whole_run
+            )
             return f"Staying on {name}: you heard the last {run} to the end."
         case "staying" if last == facts.channel and level == 2:
             return f"Staying on {name}: you gave the last one a good hearing."
@@ -42,25 +48,23 @@ def _sentence(term: str, facts: Facts) -> str:
             return f"Over to {name}: you skipped the last one on {other}."
         case "boredom" if other:
             return f"{name}, for a change from {other}."
-        case "mood" if score := _good_score(evening.tally, facts.channel):
+        case "mood" if score := _good_score(session.counts, facts.channel):
             return f"{name} is going well: you stayed with {score} this session."
-        case "taste" if score := _good_score(facts.tally, facts.channel):
+        case "taste" if score := _good_score(facts.counts, facts.channel):
             return f"{name} suits you: you have stayed with {score}."
-        case "habit" if other:
+        case "transition" if other:
             return f"{name} looks a good step from {other}."
         case "doubt":
             return f"Trying {name}, to learn how it suits you."
-        case "mix" if facts.owed:
+        case "mix" if facts.underplayed:
             return f"{name} has played less than your mix asks."
-        case "taste" if facts.channel not in facts.tally:
-            return facts.by_slider
         case "track":
-            return facts.praise
+            return facts.track_reason
     return ""
 
 
-def _good_score(tally: Mapping[str, tuple[int, int]], channel: str) -> str:
-    kept, played = tally.get(channel, (0, 0))
+def _good_score(counts: Mapping[str, tuple[int, int]], channel: str) -> str:
+    kept, played = counts.get(channel, (0, 0))
     if 2 * kept <= played:
         return ""
     return "its one track" if played == 1 else f"{kept} of its {played} tracks"

@@ -1,4 +1,11 @@
-"""What the sound of a track says of its chances, trusted as far as it has been right."""
+"""What the sound of a track says of it, trusted only as far as it has been right.
+
+    lift = trust * w . [z, z^2 - 1]
+
+z is the track's features, standardised; the squares find a liking for the middle. Each batch of
+plays is predicted before it is learned from. `trust` is the slope of the surprises on those
+predictions, and is zero until that slope is two standard errors above zero.
+"""
 
 import math
 from collections.abc import Sequence
@@ -14,83 +21,90 @@ from rlradio.model import FEATURE_COUNT
 
 Features = tuple[float, ...] | None
 
-SPREADS = [0.05] * FEATURE_COUNT + [0.02] * FEATURE_COUNT
-"""Of the weights of each feature and of its square, which finds a liking for the middle."""
+PRIOR_SDS = [0.05] * FEATURE_COUNT + [0.02] * FEATURE_COUNT
 LIFE = 500
-"""In measured plays, of the scales and of the record of being right."""
-DOUBTED, BELIEVED = 2.0, 3.0
-"""Standard errors by which the predictions must beat chance for any trust, and for full."""
+"""The measured plays over which the scales, and the record of being right, are averaged."""
+FIRST_BATCH, LARGEST_BATCH = 8, 100
+SOME_TRUST, FULL_TRUST = 2.0, 3.0
+"""In standard errors."""
 
 
 def measured(features: Features) -> bool:
     return features is not None and len(features) == FEATURE_COUNT and math.isfinite(sum(features))
 
 
-class Sound:
+class SoundModel:
+    """Owns the regression on sound, and the record of its predictions."""
+
     def __init__(self) -> None:
-        self.regression = Regression([0.0] * len(SPREADS), SPREADS, memory=20 * LIFE)
-        self.mean, self.variance = np.full(FEATURE_COUNT, 0.5), np.full(FEATURE_COUNT, 0.04)
-        self.agreement = self.boldness = self.noise = 0.0
-        """Sums over predictions made before the outcome: times it, squared, and both squared."""
+        self._regression = Regression([0.0] * len(PRIOR_SDS), PRIOR_SDS, memory=20 * LIFE)
+        self._mean, self._variance = np.full(FEATURE_COUNT, 0.5), np.full(FEATURE_COUNT, 0.04)
+        self._plays = 0
+        self._batch: list[float] = []
+        """For each play, its features, its surprise and its weight."""
+        self._sums = [0.0, 0.0, 0.0]
+        """With p a prediction and y its surprise: the sums of p y, p^2 and (p y)^2."""
 
     @property
     def trust(self) -> float:
-        if self.agreement <= 0 or not self.noise or not self.boldness:
+        py, pp, py_squared = self._sums
+        if py <= 0 or not pp or not py_squared:
             return 0.0
-        belief = (self.agreement / math.sqrt(self.noise) - DOUBTED) / (BELIEVED - DOUBTED)
-        return min(1.0, max(0.0, belief)) * min(1.5, self.agreement / self.boldness)
-
-    def _terms(self, features: Floats) -> Floats:
-        scaled = (features - self.mean) / np.sqrt(self.variance + 1e-4)
-        scaled = np.minimum(np.maximum(scaled, -3.0), 3.0)
-        return np.concatenate([scaled, scaled * scaled - 1], axis=-1)
-
-    def _clear_weights(self) -> Floats:
-        """A taste rests on a few features, so weights that are lost in their noise are damped."""
-        weights = self.regression.weights
-        squared = weights * weights
-        clear: Floats = weights * squared / (squared + self.regression.covariance.diagonal())
-        return clear
+        significance = (py / math.sqrt(py_squared) - SOME_TRUST) / (FULL_TRUST - SOME_TRUST)
+        return min(1.0, max(0.0, significance)) * min(1.5, py / pp)
 
     def lifts(self, features: Sequence[Features]) -> Floats:
         lifts = np.zeros(len(features))
         if trust := self.trust:
             rows = [row for row, each in enumerate(features) if measured(each)]
             values = np.fromiter(chain.from_iterable(features[row] or () for row in rows), float)
-            terms = self._terms(values.reshape(-1, FEATURE_COUNT))
-            lifts[rows] = trust * (terms @ self._clear_weights())
+            lifts[rows] = trust * self._predict(values.reshape(-1, FEATURE_COUNT))
         return lifts
 
-    def predict(self, features: Features) -> tuple[Floats, float]:
-        """The terms of one measured track, and its lift before any doubt."""
-        terms = self._terms(np.array(features))
-        return terms, float(terms.dot(self._clear_weights()))
+    def _terms(self, features: Floats) -> Floats:
+        z = ((features - self._mean) / np.sqrt(self._variance + 1e-4)).clip(-3, 3)
+        return np.concatenate([z, z * z - 1], axis=1)
 
-    def learn(
-        self, features: Features, prediction: tuple[Floats, float], surprise: float, weight: float
-    ) -> None:
-        terms, predicted = prediction
-        kept, right = 1 - weight / LIFE, weight * predicted * surprise
-        self.agreement = kept * self.agreement + right
-        self.boldness = kept * self.boldness + weight * predicted**2
-        self.noise = kept**2 * self.noise + right**2
-        if self.regression.count:  # the first track only says where the middle is
-            self.regression.learn(terms, surprise, weight)
-        else:
-            self.regression.count = 1
-        seen = min(self.regression.count, LIFE)
-        offset = np.array(features) - self.mean
-        self.mean += offset / seen
-        self.variance += (offset * offset * (1 - 1 / seen) - self.variance) / (seen + 2)
+    def _predict(self, features: Floats) -> Floats:
+        # A taste rests on a few features, so weights that are lost in their noise are damped.
+        w = self._regression.weights
+        predictions: Floats = self._terms(features) @ (w**3 / (w * w + self._regression.variances))
+        return predictions
+
+    def learn(self, features: Sequence[float], surprise: float, weight: float) -> None:
+        self._batch += (*features, surprise, weight)
+        # Batches grow with the plays, since each play then changes the weights less.
+        size = min(FIRST_BATCH + self._plays // 16, LARGEST_BATCH)
+        if len(self._batch) >= size * (FEATURE_COUNT + 2):
+            rows, self._batch = np.array(self._batch).reshape(size, -1), []
+            self._fit(rows[:, :-2], rows[:, -2], rows[:, -1])
+
+    def _fit(self, features: Floats, surprises: Floats, weights: Floats) -> None:
+        p, kept = self._predict(features), math.exp(-weights.sum() / LIFE)
+        products = weights * p * surprises
+        py, pp, py_squared = self._sums
+        self._sums = [
+            kept * py + float(products.sum()),
+            kept * pp + float(weights @ (p * p)),
+            kept * kept * py_squared + float(products @ products),
+        ]
+        self._plays += len(features)
+        step = len(features) / min(self._plays, LIFE)
+        self._mean += step * (features.mean(axis=0) - self._mean)
+        self._variance += step * (np.square(features - self._mean).mean(axis=0) - self._variance)
+        self._regression.learn(self._terms(features), surprises, weights)
 
     def snapshot(self) -> dict[str, Any]:
         return {
-            "regression": self.regression.snapshot(),
-            "scales": [pack(self.mean), pack(self.variance)],
-            "record": [self.agreement, self.boldness, self.noise],
+            "regression": self._regression.snapshot(),
+            "scales": [pack(self._mean), pack(self._variance)],
+            "plays": self._plays,
+            "batch": list(self._batch),
+            "sums": list(self._sums),
         }
 
     def restore(self, snapshot: dict[str, Any]) -> None:
-        self.regression.restore(snapshot["regression"])
-        self.mean, self.variance = (unpack(text, self.mean) for text in snapshot["scales"])
-        self.agreement, self.boldness, self.noise = snapshot["record"]
+        self._regression.restore(snapshot["regression"])
+        self._mean, self._variance = (unpack(text, self._mean) for text in snapshot["scales"])
+        self._plays = snapshot["plays"]
+        self._batch, self._sums = list(snapshot["batch"]), list(snapshot["sums"])

@@ -1,132 +1,138 @@
 """Which track of a channel to play: by history, by sound and by likes."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from rlradio.learning.adaptive.evening import WHOLE
-from rlradio.learning.adaptive.history import ARTIST_TERMS, TITLE_TERM, History
-from rlradio.learning.adaptive.memory import LAST_FRACTION, artist_key, title_key
-from rlradio.learning.adaptive.promise import CONTENT
-from rlradio.learning.adaptive.sound import Sound, measured
+from rlradio.learning.adaptive.constraint import CONTENT
+from rlradio.learning.adaptive.history import (
+    ARTIST_TERMS,
+    LAST_HEARD,
+    TITLE_TERMS,
+    TrackHistory,
+    names_of,
+)
+from rlradio.learning.adaptive.session import WHOLE
+from rlradio.learning.adaptive.sound import SoundModel, measured
 from rlradio.learning.agent import Candidate
-from rlradio.learning.drawing import Floats
 
-MARGIN = 0.01
-"""A track passes an older one only if it is expected to be heard this much longer."""
+MARGIN = 0.002
+"""Tracks whose lifts differ by less than this are as good as each other."""
+FLOOR = 0.05
+"""The share of a channel's chance that is spread evenly over all its tracks."""
+TIE_SHARE = 0.25
+"""The share that is spread over its equally good tracks. The oldest of them takes the rest,
+since a track that is passed over again and again was received for nothing."""
 LIKED_TITLE, LIKED_ARTIST = 0.2, 0.06
+WORTH_SAYING = 0.005
+SOUNDS_GOOD = "It sounds like tracks that you have stayed with."
 
 
-@dataclass(frozen=True, slots=True)
-class Guess:
-    """What was thought of a track before its verdict."""
-
-    history: Floats | None
-    sound: tuple[Floats, float] | None
-    history_lift: float
-    sound_lift: float
-
-
-class Tracks:
-    """A lift is how much more of a track is expected to be heard than of an unknown one."""
+class TrackModel:
+    """Owns all that tells one track from another. A track's lift is how much more of it is
+    expected to be heard than of an unknown track on the same station."""
 
     def __init__(self, without: Collection[str] = ()) -> None:
-        self.history, self.sound = History(), Sound()
-        self.by_history, self.by_sound = "history" not in without, "sound" not in without
-        self.liked_artists: set[int] = set()
-        self.liked_titles: set[int] = set()
-        self.discerning = False
-        """Until something is skipped or imported, no track is better than another."""
+        self.history, self.sound = TrackHistory(), SoundModel()
+        self._by_history, self._by_sound = "history" not in without, "sound" not in without
+        self._liked_artists: set[str] = set()
+        self._liked_titles: set[int] = set()
+        self._has_evidence = False
+        """Until something is skipped or imported, only a like makes one track better."""
 
     def set_likes(self, likes: Collection[tuple[str, str]]) -> None:
-        self.liked_artists = {artist_key(artist) for artist, _ in likes} - {0}
-        self.liked_titles = {title_key(artist, title) for artist, title in likes} - {0}
-
-    def _liking(self, track: Candidate) -> float:
-        if title_key(track.artist, track.title) in self.liked_titles:
-            return LIKED_TITLE + LIKED_ARTIST
-        return LIKED_ARTIST if artist_key(track.artist) in self.liked_artists else 0.0
+        liked = [names_of(artist, title) for artist, title in likes]
+        self._liked_artists = {key for names in liked for key in names.artists}
+        self._liked_titles = {names.title for names in liked} - {0}
 
     def lifts(self, candidates: Sequence[Candidate]) -> list[float]:
-        lifts = np.zeros(len(candidates))
-        if self.discerning:
-            lifts += self.history.lifts(candidates)
-            lifts += self.sound.lifts([candidate.features for candidate in candidates])
-        if self.liked_artists or self.liked_titles:
-            lifts += [self._liking(candidate) for candidate in candidates]
-        plain: list[float] = lifts.tolist()
-        return plain
+        lifts: list[float] = self.sound.lifts([each.features for each in candidates]).tolist()
+        for index, track in enumerate(candidates):
+            if track.artist or track.title:
+                names = names_of(track.artist, track.title)
+                if self._has_evidence:
+                    lifts[index] += self.history.lift(self.history.terms(names))
+                if names.title in self._liked_titles:
+                    lifts[index] += LIKED_TITLE
+                if not self._liked_artists.isdisjoint(names.artists):
+                    lifts[index] += LIKED_ARTIST
+        return lifts
 
-    def guess(self, track: Candidate) -> Guess:
-        terms = prediction = None
-        history_lift = sound_lift = 0.0
-        if self.by_history and (track.artist or track.title):
-            terms = self.history.terms(track.artist, track.title)
-            history_lift = self.history.lift(terms)
-        if self.by_sound and measured(track.features):
-            prediction = self.sound.predict(track.features)
-            sound_lift = self.sound.trust * prediction[1]
-        return Guess(terms, prediction, history_lift, sound_lift)
+    def before_verdict(self, track: Candidate) -> tuple[Sequence[float], float]:
+        """The terms of the track's history, to give to `learn`, and their lift."""
+        if not (self._by_history and (track.artist or track.title)):
+            return (), 0.0
+        terms = self.history.training_terms(names_of(track.artist, track.title))
+        return terms, self.history.lift(terms)
 
     def learn(
-        self, track: Candidate, guess: Guess, fraction: float, surprise: float, weight: float
+        self,
+        track: Candidate,
+        before: tuple[Sequence[float], float],
+        heard: float,
+        surprise: float,
+        weight: float,
     ) -> None:
-        """`surprise` is against the forecast for an unknown track."""
-        self.discerning |= fraction < CONTENT
-        if guess.history is not None:
-            unexplained = surprise - guess.sound_lift
-            self.history.learn(
-                track.artist, track.title, guess.history, fraction, unexplained, weight
-            )
-        if guess.sound is not None:
-            self.sound.learn(track.features, guess.sound, surprise - guess.history_lift, weight)
+        """`surprise` is the fraction heard less the forecast for an unknown track."""
+        terms, lift = before
+        self._has_evidence |= heard < CONTENT
+        if terms:
+            self.history.learn(names_of(track.artist, track.title), terms, heard, surprise, weight)
+        if track.features and self._by_sound and measured(track.features):
+            self.sound.learn(track.features, surprise - lift, weight)
 
     def remember(self, artist: str, title: str, fraction: float) -> None:
-        if self.by_history and (artist or title):
-            self.discerning = True
-            self.history.remember(artist, title, fraction)
+        if self._by_history and (artist or title):
+            self._has_evidence = True
+            self.history.remember(names_of(artist, title), fraction)
 
-    def praise(self, track: Candidate) -> str:
+    def reason(self, track: Candidate) -> str:
         """The strongest thing that can truly be said for a track, if there is any."""
-        artist, title = artist_key(track.artist), title_key(track.artist, track.title)
-        points = [(MARGIN / 2, "")]
-        if title in self.liked_titles:
-            points.append((LIKED_TITLE, "You liked this track."))
-        elif artist in self.liked_artists:
-            points.append((LIKED_ARTIST, f"You liked a track by {track.artist}."))
-        guess = self.guess(track)
-        if self.discerning:
-            points.append((guess.sound_lift, "It sounds like tracks that you have stayed with."))
-        if self.discerning and guess.history is not None:
-            parts = guess.history * self.history.regression.weights
-            if (last := self.history.titles.record(title)[LAST_FRACTION]) > 0.6:
-                amount = "all" if last >= WHOLE else "most"
-                points.append((parts[TITLE_TERM], f"You heard {amount} of this track last time."))
-            if (last := self.history.artists.record(artist)[LAST_FRACTION]) > 0.6:
-                amount = "all" if last >= WHOLE else "most"
-                words = f"You heard {amount} of the last track by {track.artist}."
-                points.append((parts[ARTIST_TERMS].sum(), words))
-            elif guess.history[ARTIST_TERMS].min() > 0:
-                words = f"You have stayed with {track.artist} longer than expected."
-                points.append((parts[ARTIST_TERMS].sum(), words))
-        return max(points)[1]
+        names, history = names_of(track.artist, track.title), self.history
+        artists = list(zip(names.artists, names.spellings, strict=True))
+        reasons = [
+            (WORTH_SAYING, ""),
+            (self.sound.lifts([track.features])[0], SOUNDS_GOOD),
+        ]
+        if names.title in self._liked_titles:
+            reasons.append((LIKED_TITLE, "You liked this track."))
+        elif liked := [name for key, name in artists if key in self._liked_artists]:
+            reasons.append((LIKED_ARTIST, f"You liked a track by {liked[0]}."))
+        if self._has_evidence:
+            lifts = [w * x for w, x in zip(history.weights, history.terms(names), strict=True)]
+            if amount := _amount(history.titles.get(names.title)):
+                words = f"You heard {amount} of this track last time."
+                reasons.append((sum(lifts[TITLE_TERMS]), words))
+            for key, name in artists:
+                if amount := _amount(history.artists.get(key)):
+                    words = f"You heard {amount} of the last track by {name}."
+                    reasons.append((sum(lifts[ARTIST_TERMS]), words))
+        return max(reasons, key=lambda reason: reason[0])[1]
 
     def snapshot(self) -> dict[str, Any]:
         return {
             "history": self.history.snapshot(),
             "sound": self.sound.snapshot(),
-            "discerning": self.discerning,
+            "has_evidence": self._has_evidence,
         }
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         self.history.restore(snapshot["history"])
         self.sound.restore(snapshot["sound"])
-        self.discerning = bool(snapshot["discerning"])
+        self._has_evidence = bool(snapshot["has_evidence"])
 
 
-def pick(indices: Sequence[int], lifts: Sequence[float]) -> int:
-    """The oldest track that is not clearly worse than the best."""
-    enough = max(map(lifts.__getitem__, indices)) - MARGIN
-    return next(index for index in indices if lifts[index] >= enough)
+def _amount(record: Sequence[float] | None) -> str:
+    """How much of the last play was heard, if that speaks for the track."""
+    heard = record[LAST_HEARD] if record else 0.0
+    return "all" if heard >= WHOLE else "most" if heard > 0.6 else ""
+
+
+def track_chances(lifts: Sequence[float]) -> list[float]:
+    """The chance of each track of one channel, given their lifts with the oldest first."""
+    good_enough = max(lifts) - MARGIN
+    best = [index for index, lift in enumerate(lifts) if lift >= good_enough]
+    chances = [FLOOR / len(lifts)] * len(lifts)
+    for index in best:
+        chances[index] += TIE_SHARE / len(best)
+    chances[best[0]] += 1 - FLOOR - TIE_SHARE
+    return chances

@@ -20,12 +20,19 @@ STEPS_KEPT = 16
 STAY, BACK, SWITCH = range(3)
 
 
-class Habits:
+class TransitionValues:
+    """Owns the action values Q(s, a), and the average reward."""
+
     def __init__(self) -> None:
         self.average = AverageReward(0.0, ALPHA, BETA)
         self.moves = [[0.0] * 3 for _ in range(LISTEN_LEVELS**2)]
         self.steps: dict[str, dict[str, float]] = {}
         self.actions: Collection[str] = ()
+
+    def learn(
+        self, recent: Recent, channel: str, reward: float, following: Recent, weight: float
+    ) -> None:
+        self.average.learn(self, recent, channel, reward, following, weight)
 
     def _moves(self, recent: Recent) -> list[float]:
         return self.moves[recent[0][1] * LISTEN_LEVELS + recent[-1][1]]

@@ -1,6 +1,8 @@
-"""CPU time and peak memory of the real commands, on logs of growing size.
+"""CPU time and peak memory of the real commands, on simulated logs of growing size.
 
-python -m benchmarks.research_export [--rows 10000 1000000] [--pooled 100000]
+python -m benchmarks.research_export [--rows 14000 140000] [--agents sliders adaptive]
+
+The yardstick is a whole process in which pyarrow reads the same CSV into a table.
 """
 
 import argparse
@@ -23,16 +25,24 @@ MEASURE = (
     "_, status, used = os.wait4(child, 0);"
     "print(used.ru_utime + used.ru_stime, used.ru_maxrss); sys.exit(bool(status))"
 )
+YARDSTICK = "import pyarrow.csv; pyarrow.csv.read_csv('log.csv')"
+COMMANDS = (
+    "train log.csv --out policy.json",
+    "study report log.csv",
+    "evaluate log.csv --agent sliders",
+    "evaluate log.csv --agent rlearning",
+)
 
 
-def fill(paths, rows):
-    """Simulated plays, with about six alternatives each."""
+def fill(paths, rows, agents):
+    """Listeners with 1,000 plays each, under each of the agents in turn."""
     paths.create()
-    samples = [simulated_log(Setup(agent), 10)[0] for agent in ("sliders", "rlearning")]
+    samples = [simulated_log(Setup(agent), 50)[0] for agent in agents]
     with Store(paths.database, CHANNELS) as store:
-        for batch in range(rows // 1000):
-            if batch % 10 == 0:
+        for batch in range(rows // 500):
+            if batch % 2 == 0:
                 listener = store.listeners.add(f"Listener {batch}").id
+            start = 500 * (batch // 2 % 10)
             store.log.append(
                 *(
                     replace(
@@ -40,41 +50,45 @@ def fill(paths, rows):
                         listener=listener,
                         play_id=f"{batch}-{play.play_id}",
                         session=f"{batch}-{play.session}",
-                        started_at=play.started_at + timedelta(days=5 * batch, hours=number // 50),
+                        started_at=play.started_at + timedelta(days=30 * batch + 5 * (n // 100)),
                     )
-                    for number, play in enumerate(samples[batch % 2])
+                    for n, play in enumerate(samples[batch % len(agents)][start : start + 500])
                 )
             )
 
 
-def run(home, rows, *command):
+def measure(home, *arguments):
     output = subprocess.run(
-        [sys.executable, "-c", MEASURE, sys.executable, "-m", "rlradio", *command],
+        [sys.executable, "-c", MEASURE, sys.executable, *arguments],
         env=os.environ | {"RLRADIO_HOME": str(home)},
         cwd=home,
-        capture_output=True,
+        stdout=subprocess.PIPE,
         text=True,
         check=True,
     ).stdout
     seconds, kilobytes = map(float, output.split()[-2:])
-    print(f"{rows:>9,} rows  {' '.join(command):42} {seconds:6.1f} s {kilobytes / 1024:5.0f} MB")
+    return seconds, f"{seconds:6.1f} s {kilobytes / 1024:5.0f} MB"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", type=int, nargs="+", default=[10_000, 100_000, 1_000_000])
-    parser.add_argument("--pooled", type=int, default=100_000, help="most rows to read back")
+    parser.add_argument("--rows", type=int, nargs="+", default=[14_000, 140_000])
+    parser.add_argument("--agents", nargs="+", default=["sliders", "adaptive"], help="who logs")
     args = parser.parse_args()
     for rows in args.rows:
         with tempfile.TemporaryDirectory() as folder:
-            home = Path(folder)
-            fill(Paths.under(home), rows)
-            for suffix in ("csv", "jsonl", "parquet"):
-                run(home, rows, "export", f"log.{suffix}")
-            if rows <= args.pooled:
-                run(home, rows, "study", "report", "log.csv")
-                run(home, rows, "train", "log.csv")
-                run(home, rows, "evaluate", "log.csv", "--agent", "sliders")
+            fill(Paths.under(home := Path(folder)), rows, args.agents)
+            for suffix in ("parquet", "jsonl", "csv"):
+                _, figures = measure(home, "-m", "rlradio", "export", f"log.{suffix}")
+                size = (home / f"log.{suffix}").stat().st_size / 1e6
+                print(
+                    f"{rows:>9,} rows  {f'export log.{suffix}':36} {figures}  {size:,.0f} MB file"
+                )
+            yardstick, figures = measure(home, "-c", YARDSTICK)
+            print(f"{rows:>9,} rows  {'pyarrow reads log.csv':36} {figures}")
+            for command in COMMANDS:
+                seconds, figures = measure(home, "-m", "rlradio", *command.split())
+                print(f"{rows:>9,} rows  {command:36} {figures}  {seconds / yardstick:.1f} times")
 
 
 if __name__ == "__main__":

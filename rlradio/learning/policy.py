@@ -16,6 +16,9 @@ from rlradio.learning.state import LISTEN_LEVELS, Profile, Recent, State, profil
 from rlradio.learning.verdicts import Verdict, verdicts
 from rlradio.model import Play
 
+COMMUNITY_VERDICTS, COMMUNITY_LISTENERS = 8_000, 200
+"""The prior of `adaptive` has few numbers, and each verdict given to it takes a full update."""
+
 
 def fit_policy(plays: Iterable[Play], *, shared_online: bool = False) -> dict[str, Any]:
     """JSON data for `make_agent`: starting values for `rlearning` and a prior for `adaptive`.
@@ -36,8 +39,21 @@ def fit_policy(plays: Iterable[Play], *, shared_online: bool = False) -> dict[st
         "verdicts": len(log),
         "shared_online": shared_online,
         "rlearning": table_data(table),
-        "adaptive": community_data(fit_community(log)),
+        "adaptive": community_data(fit_community(_newcomers(log))),
     }
+
+
+def _newcomers(log: Sequence[Verdict]) -> list[Verdict]:
+    """The first verdicts of an even sample of the listeners. All of them, in a small log."""
+    if len(log) <= COMMUNITY_VERDICTS:
+        return list(log)
+    by_listener: defaultdict[str, list[Verdict]] = defaultdict(list)
+    for verdict in log:
+        by_listener[verdict.listener].append(verdict)
+    everyone = list(by_listener.values())
+    count = min(len(everyone), COMMUNITY_LISTENERS)
+    each = COMMUNITY_VERDICTS // count
+    return [v for n in range(count) for v in everyone[n * len(everyone) // count][:each]]
 
 
 def _fit_table(log: Sequence[Verdict]) -> QTable:

@@ -1,32 +1,16 @@
 """One play from start to end: what was heard of it, and whether that was a verdict."""
 
 import uuid
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from rlradio.learning.state import Recent, reward
-from rlradio.model import Alternative, EndReason, Play
+from rlradio.learning.decision import Decision
+from rlradio.learning.state import reward
+from rlradio.model import EndReason, Play
 from rlradio.shelf.track import Track
 
 LEAST_SECONDS = 0.5
 """A skip sooner than this was decided before the track was heard."""
-
-
-@dataclass(frozen=True, slots=True)
-class Decision:
-    """How a track came to be played."""
-
-    reason: str
-    session: str
-    sliders: Mapping[str, float]
-    state: Recent
-    agent: str
-    agent_version: str
-    freedom: float
-    alternatives: tuple[Alternative, ...] = ()
-    chosen: int | None = None
-    """The index of the track among `alternatives`. None if no agent drew it."""
 
 
 @dataclass(eq=False)
@@ -104,7 +88,7 @@ class CurrentPlay:
         usual_seconds: float,
         liked: bool,
     ) -> Play:
-        track, decision, listened = self.track, self.decision, self.listened
+        track, listened = self.track, self.listened
         length = self.length or usual_seconds
         fraction = round(min(listened / length, 1), 5)
         midway = self.joined_midway or not track.has_start
@@ -112,15 +96,11 @@ class CurrentPlay:
         is_song = not (track.traits.live or track.not_music or track.sounds_spoken)
         is_verdict = end in (EndReason.FINISHED, EndReason.SKIPPED) and was_heard and is_song
         offset = self.started_at.utcoffset()
-        chosen = None if decision.chosen is None else decision.alternatives[decision.chosen]
-        return Play(
+        return self.decision.play(
             play_id=self.play_id,
             listener=listener,
-            session=decision.session,
             started_at=self.started_at,
             utc_offset=round(offset.total_seconds() / 60) if offset else 0,
-            agent=decision.agent,
-            agent_version=decision.agent_version,
             channel=channel,
             channel_id=track.channel,
             station_id=str(track.station or ""),
@@ -133,12 +113,6 @@ class CurrentPlay:
             fraction=fraction,
             end_reason=end.value,
             reward=reward(fraction) if is_verdict else None,
-            probability=chosen.probability if chosen else None,
-            state=decision.state,
-            sliders=decision.sliders,
-            alternatives=decision.alternatives,
-            chosen=decision.chosen,
-            freedom=decision.freedom,
             interacted=self.interacted,
             joined_midway=midway,
             length_estimated=self.length is None,

@@ -5,8 +5,8 @@ from dataclasses import replace
 from datetime import datetime
 
 from rlradio.learning import Candidate
-from rlradio.model import Alternative
-from rlradio.radio.current_play import CurrentPlay, Decision
+from rlradio.learning.decision import Decision, as_alternatives
+from rlradio.radio.current_play import CurrentPlay
 from rlradio.radio.learner import Learner
 from rlradio.radio.offers import continuation, offers, sequel
 from rlradio.radio.profile import ListenerProfile
@@ -80,10 +80,7 @@ class TrackSelector:
             play.decision,
             agent=agent.name,
             agent_version=agent.version,
-            alternatives=tuple(
-                Alternative(each.channel, chance, each.artist, each.title, each.features)
-                for each, chance in zip(candidates, chances, strict=True)
-            ),
+            alternatives=as_alternatives(candidates, choice),
             chosen=choice.index,
         )
         return play

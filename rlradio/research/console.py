@@ -1,6 +1,7 @@
 """What the research commands share: argument types, and tables and JSON as text."""
 
 import argparse
+import gc
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -73,6 +74,12 @@ def add_population(parser: argparse.ArgumentParser) -> None:
         "--shared", action="store_true", help="all listeners update one rlearning table"
     )
     parser.add_argument("--seed", type=whole(0, 2**63), default=0, metavar="N")
+
+
+def collect_rarely() -> None:
+    """A log is millions of small objects without cycles, and looking for cycles among them at
+    Python's usual pace takes a fifth of a command's time."""
+    gc.set_threshold(200_000, 50, 50)
 
 
 def table(rows: Sequence[Sequence[str]]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, func, literal, select
+from sqlalchemy import Connection, LargeBinary, Row, Select, cast, func, literal, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Alternative, Play, fold
@@ -77,24 +77,52 @@ class Log:
     ) -> Iterator[Play]:
         """In the order played, with those that are held back. Both dates count, and are days on
         the listener's own clock."""
-        held = {
+        held = self.held(listener, since, until)
+        query = _narrowed(select_plays(alternatives=True), listener, since, until)
+        with self._database.reading() as connection:
+            for play in map(as_play, connection.execute(query)):
+                yield held.pop(play.play_id, play)
+        yield from held.values()
+
+    def held(self, listener: str | None, since: date | None, until: date | None) -> dict[str, Play]:
+        """By id. Each is missing from the database, or corrects the row there."""
+        return {
             play.play_id: play
             for play in self._held.plays()
             if listener in (None, play.listener)
             and (since or date.min) <= _local_day(play) <= (until or date.max)
         }
-        query = select_plays(alternatives=True)
-        local_time = plays.c.started_at + 60 * plays.c.utc_offset
-        if listener:
-            query = query.where(plays.c.listener == listener)
-        if since:
-            query = query.where(local_time >= _midnight(since))
-        if until:
-            query = query.where(local_time < _midnight(until) + 86_400)
+
+    def columns(
+        self, listener: str | None, since: date | None, until: date | None
+    ) -> Iterator[dict[str, list[Any]]]:
+        """The database's rows for an export: in batches, by the fields of `Play`, and as stored.
+        Times are Unix seconds, flags are numbers, and what is nested is JSON in bytes."""
+        nested = decisions.c["state", "sliders", "features", "alternatives"]
+        query = select_plays(alternatives=True).with_only_columns(
+            channels.c.name.label("channel"),
+            *decisions.c["freedom", "chosen"],
+            *plays.c[("started_at", *_PLAIN)],
+            *(cast(each, LargeBinary).label(each.name) for each in nested),
+        )
         with self._database.reading() as connection:
-            for play in map(as_play, connection.execute(query)):
-                yield held.pop(play.play_id, play)
-        yield from held.values()
+            result = connection.execute(_narrowed(query, listener, since, until))
+            # The driver's own rows: SQLAlchemy's would double the time that they take.
+            while rows := result.cursor.fetchmany(200):
+                yield dict(zip(result.keys(), map(list, zip(*rows, strict=True)), strict=True))
+
+
+def _narrowed(
+    query: Select[Any], listener: str | None, since: date | None, until: date | None
+) -> Select[Any]:
+    local_time = plays.c.started_at + 60 * plays.c.utc_offset
+    if listener:
+        query = query.where(plays.c.listener == listener)
+    if since:
+        query = query.where(local_time >= _midnight(since))
+    if until:
+        query = query.where(local_time < _midnight(until) + 86_400)
+    return query
 
 
 def select_plays(*, alternatives: bool) -> Select[Any]:

@@ -17,6 +17,7 @@ from rlradio.research.logs import delimited, duplicates, export_log, read_logs, 
 from rlradio.research.logs.bundle import write_bundle
 from rlradio.research.logs.columns import COLUMNS, guard, unguard
 from rlradio.store import Store
+from rlradio.store.held import HeldPlays
 from tests.support.research import full_play, play
 
 FORMATS = ["csv", "jsonl", "parquet"]
@@ -290,6 +291,19 @@ def test_export_by_listener_and_dates(home, tmp_path):
     assert export_log(home, file, listener=first.listener, until=date(2026, 3, 14)) == 1
     with pytest.raises(RadioError, match="no listener"):
         export_log(home, file, listener="nobody")
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_an_export_holds_what_the_store_does_with_the_plays_held_back(home, tmp_path, suffix):
+    with Store(home.database) as store:
+        first, *_ = store.log.plays()
+        store.log.append(play(listener=first.listener, reward=None, probability=None))
+        corrected = replace(first, reward=None, end_reason="undone")
+        HeldPlays(home.database).keep([corrected, full_play(listener=first.listener)])
+        stored = {each.play_id: each for each in store.log.plays()}
+    assert export_log(home, tmp_path / f"log.{suffix}") == len(stored) == 8
+    assert {each.play_id: each for each in read_logs([tmp_path / f"log.{suffix}"])} == stored
+    assert stored[first.play_id].reward is None
 
 
 def test_successive_exports_use_the_same_pseudonyms(home, tmp_path):

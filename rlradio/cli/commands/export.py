@@ -29,16 +29,21 @@ def day(text: str) -> date:
 
 def export(args: argparse.Namespace) -> None:
     from rlradio.cli.workspace import current, is_running
-    from rlradio.research.logs import export_log
+    from rlradio.research.console import collect_rarely
+    from rlradio.research.logs.export import export_log
+    from rlradio.research.progress import steps
 
-    count = export_log(
-        paths := current(args),
-        args.file,
-        listener=args.listener,
-        since=args.since,
-        until=args.until,
-        pseudonyms=args.pseudonyms,
-    )
+    collect_rarely()
+    with steps("Exporting", "plays") as progress:
+        count = export_log(
+            paths := current(args),
+            args.file,
+            listener=args.listener,
+            since=args.since,
+            until=args.until,
+            pseudonyms=args.pseudonyms,
+            progress=progress,
+        )
     print(f"Wrote {count:,} {'play' if count == 1 else 'plays'} to {args.file}.")
     if is_running(paths) and (missing := ask("status")["unsaved_plays"]):
         say(f"It lacks {counted(missing, 'play')} that the radio cannot store yet.", error=True)

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 
 from rlradio.errors import RadioError, require_extra
 from rlradio.paths import Paths
-from rlradio.research.console import add_logs, add_population, as_json, positive, whole
+from rlradio.research.console import (
+    add_logs,
+    add_population,
+    as_json,
+    collect_rarely,
+    positive,
+    whole,
+)
 
 if TYPE_CHECKING:
     from rlradio.research.study.corpus import Reel
@@ -308,6 +315,7 @@ def report(args: argparse.Namespace) -> None:
         if page.suffix.lower() not in (".html", ".htm"):
             raise RadioError(f"The name {page.name} must end in .html.")
     policy = read_policy(args.policy) if args.policy else None
+    collect_rarely()
     found = build_report(read_pool(args.logs, args.dates), args.agents, policy)
     if page:
         from rlradio.research.report.page import save

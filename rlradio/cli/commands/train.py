@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rlradio.model import Play
 from rlradio.paths import Paths
-from rlradio.research.console import add_logs, as_json
+from rlradio.research.console import add_logs, as_json, collect_rarely
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,6 +41,7 @@ def given_plays(args: argparse.Namespace, without: Collection[str] = ()) -> Iter
     from rlradio.research.logs.reading import read_logs
     from rlradio.research.progress import counted
 
+    collect_rarely()
     if not args.logs:
         return counted(stored_plays(own_paths(args)), "Reading")
     return counted(read_logs(args.logs, dates=args.dates, without=without), "Reading")

@@ -56,7 +56,7 @@ REQUIRED = (
     *("listener", "session", "started_at", "agent", "channel"),
     *("listened_s", "fraction", "end_reason", "reward"),
 )
-BATCH_CHARACTERS = 1 << 21
+BATCH_CHARACTERS = 1 << 20
 """About how much of a file is read at a time."""
 
 Columns = dict[str, list[Any]]

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterator
 from itertools import compress
-from operator import itemgetter
 from pathlib import Path
 from typing import IO, Any
 
+import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
@@ -38,7 +38,7 @@ def _blocks(block: str, text: IO[str]) -> Iterator[bytes]:
     lines = bounded_lines(text)
     while block := block + text.read(BATCH_CHARACTERS) + next(lines, ""):
         parts = [block.encode()]
-        quotes, added = parts[0].count(b'"'), 0
+        quotes, added = np.count_nonzero(np.frombuffer(parts[0], np.uint8) == ord('"')), 0
         while quotes % 2 and added < MAX_LINE and (line := next(lines, "")):
             parts.append(line.encode())
             quotes, added = quotes + line.count('"'), added + len(line)
@@ -90,11 +90,10 @@ def _split(
 
 
 def _trimmed(cells: list[str]) -> list[str]:
-    starts = set(map(itemgetter(slice(1)), cells))
-    if " " in starts:  # Arrow leaves the quotes on a cell that has a space before them.
-        cells = [split_line(cell, "\0")[0] if _is_quoted(cell) else cell for cell in cells]
-    cells = list(map(str.strip, cells))
-    return cells if starts.isdisjoint("' ") else list(map(unguard, cells))
+    if (trimmed := list(map(str.strip, cells))) != cells:
+        # Arrow leaves the quotes on a cell that has a space before them.
+        trimmed = [split_line(c, "\0")[0] if _is_quoted(c) else c.strip() for c in cells]
+    return list(map(unguard, trimmed)) if "'" in "".join(trimmed) else trimmed
 
 
 def _is_quoted(cell: str) -> bool:

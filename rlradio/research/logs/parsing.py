@@ -42,10 +42,9 @@ def _column(cells: Cells, name: str, parse: Parser) -> list[Any]:
     if (column := cells.columns.get(name)) is None:
         return [parse(None)] * len(cells.lines)
     try:
-        if name in _SELDOM_ALIKE or not isinstance(column[0], str):
+        if name not in _REMEMBERING or not isinstance(column[0], str):
             return list(map(parse, column))
-        parsed = {cell: parse(cell) for cell in set(column)}
-        return list(map(parsed.__getitem__, column))
+        return list(map(_REMEMBERING[name], column))
     except (RadioError, *_NOT_OURS):
         return [_cell(line, name, parse, c) for line, c in zip(cells.lines, column, strict=True)]
 
@@ -160,8 +159,6 @@ def _alternatives(cell: Any) -> tuple[Alternative, ...]:
     return tuple(cell)
 
 
-_SELDOM_ALIKE = ("started_at", "listened_s", "play_id", "alternatives", "features")
-"""In the other columns each spelling is parsed only once."""
 _PARSERS: dict[str, Parser] = {
     "listener": _name,
     "session": _name,
@@ -195,3 +192,10 @@ _PARSERS: dict[str, Parser] = {
     "pauses": _whole,
     "seeks": _whole,
 }
+_SELDOM_ALIKE = ("listened_s", "play_id", "track_id", "artist", "title", "alternatives", "features")
+_REMEMBERING = {
+    name: lru_cache(maxsize=2048)(parse)
+    for name, parse in _PARSERS.items()
+    if name not in _SELDOM_ALIKE
+}
+"""These columns repeat their cells, which are then parsed once and held in memory once."""

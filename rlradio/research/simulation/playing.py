@@ -10,11 +10,11 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from rlradio.learning import Choice
 from rlradio.learning.agent import DEFAULT_FREEDOM
+from rlradio.learning.decision import Decision, as_alternatives
 from rlradio.learning.host import AgentHost
 from rlradio.learning.state import Recent, advance, reward
-from rlradio.model import Alternative, EndReason, Play
+from rlradio.model import EndReason, Play
 from rlradio.research.agents import Setup
 from rlradio.research.logs.columns import SHARED
 from rlradio.research.simulation.listener import Listener, Track
@@ -71,7 +71,20 @@ class Listening:
         host.situate(self._session, listener.sliders)
         whole_shelf = host.chooses_tracks and setup.track_choice
         offers = listener.offers(whole_shelf=whole_shelf, muted_too=setup.explore_all)
-        play = self._hear(offers, host.choose([track.candidate for track in offers]), host.version)
+        candidates = [track.candidate for track in offers]
+        choice = host.choose(candidates)
+        decision = Decision(
+            choice.reason,
+            self._session,
+            listener.sliders,
+            self._recent,
+            setup.label or setup.name,
+            host.version + SHARED * setup.shared,
+            DEFAULT_FREEDOM if setup.freedom is None else setup.freedom,
+            as_alternatives(candidates, choice) if self._alternatives else (),
+            choice.index if self._alternatives else None,
+        )
+        play = self._hear(offers[choice.index], decision)
         host.teach(play)
         self._recent = advance(self._recent, play.channel_id, reward(play.fraction))
         self._left -= 1
@@ -87,16 +100,12 @@ class Listening:
             self._hosts[sitting.setup] = sitting.setup.host(int(self._rng.integers(1 << 63)))
         self.listener.sit_down()
 
-    def _hear(self, offers: list[Track], choice: Choice, version: str) -> Play:
-        track, setup = offers[choice.index], self._sitting.setup
+    def _hear(self, track: Track, decision: Decision) -> Play:
         fraction, interacted = self.listener.hear(track)
-        logged = [each.candidate for each in offers] if self._alternatives else []
-        return Play(
+        return decision.play(
             play_id=f"{self._session}-{self._sitting.tracks - self._left}",
             listener=self.id,
-            session=self._session,
             started_at=self.clock,
-            agent=setup.label or setup.name,
             channel=track.candidate.label,
             channel_id=track.candidate.channel,
             artist=track.candidate.artist,
@@ -106,16 +115,6 @@ class Listening:
             fraction=fraction,
             end_reason=EndReason.FINISHED if fraction == 1 else EndReason.SKIPPED,
             reward=reward(fraction),
-            probability=choice.probabilities[choice.index],
-            state=self._recent,
-            sliders=self.listener.sliders,
-            alternatives=tuple(
-                Alternative(each.channel, chance, each.artist, each.title, each.features)
-                for each, chance in zip(logged, choice.probabilities, strict=False)
-            ),
-            chosen=choice.index,
-            agent_version=version + SHARED * setup.shared,
-            freedom=DEFAULT_FREEDOM if setup.freedom is None else setup.freedom,
             features=track.candidate.features,
             interacted=interacted,
             phase=self._sitting.phase,

@@ -4,6 +4,11 @@ import os
 from pathlib import Path
 
 
+def listener_folder(data: Path, listener: str) -> Path:
+    """For a listener's files that are not in the database. It is erased with them."""
+    return data / "listeners" / listener
+
+
 class Paths:
     """The folders of one radio: the listener's own, the demo's or a study's."""
 

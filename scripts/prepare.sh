@@ -58,6 +58,17 @@ need_test_packages() {
     *) fail "RLRADIO_TEST_SOUND must be pulseaudio or pipewire." ;;
     esac
     need_packages "${PLAYER_PACKAGES[@]}" "${TEST_PACKAGES[@]}" "${server[@]}"
+    need_maloja
+}
+
+# A real scrobbling server. It pins its own libraries, so it has an environment of its own.
+need_maloja() {
+    local environment=$root/.venvs/maloja
+    [[ -x $environment/bin/maloja ]] && return
+    need_uv
+    echo "Installing Maloja into $environment" >&2
+    uv venv --quiet --clear --no-project "$environment"
+    uv pip install --quiet --no-config --python "$environment" malojaserver==3.2.3
 }
 
 need_uv() {

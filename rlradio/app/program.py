@@ -25,6 +25,7 @@ from rlradio.radio.events import Event, StatusChanged
 from rlradio.radio.radio import Radio
 from rlradio.radio.status import Status
 from rlradio.remote.server import serve
+from rlradio.scrobbling.scrobbler import Scrobbler
 from rlradio.store import Store
 
 STUDY_CHECK_SECONDS = 300
@@ -60,6 +61,7 @@ class Program:
         self.ended: Future[None] = Future()
         self._demo, self._agent, self._with_window = demo, agent, with_window
         self._listeners: list[Callable[[Event], None]] = []
+        self._scrobbler: Scrobbler | None = None
         self._scheduler, self._cleanup = EventLoop(), ExitStack()
         self._loop, self._stopping = self._scheduler.loop, asyncio.Event()
         self._loop.set_exception_handler(self._failed)
@@ -214,14 +216,26 @@ class Program:
             store.close()
             raise
         self._radio, self.store, self.workspace = radio, store, workspace
+        if workspace.paths.data == self.own.data:  # Never for the demo or a study.
+            self._scrobbler = Scrobbler(self.own, self._scheduler, self._scrobbling_trouble)
+            self.subscribe_to_events(self._scrobbler.note)
         radio.handle(commands.SetNotice("policy", fault))
         for command in _carried_over(before, self._scheduler.monotonic()) if before else ():
             radio.handle(command)
         self.status = radio.handle(commands.GetStatus())
 
     def _close_radio(self) -> None:
-        with self.store:
-            self._radio.close()
+        try:
+            with self.store:
+                self._radio.close()
+        finally:
+            if scrobbler := self._scrobbler:
+                self._scrobbler = None
+                self._listeners.remove(scrobbler.note)
+                scrobbler.close()
+
+    def _scrobbling_trouble(self, text: str) -> None:
+        self._radio.handle(commands.SetNotice("scrobbling", text))
 
     def _follow_study(self) -> None:
         """A study goes from one phase to the next by the calendar."""

@@ -28,6 +28,7 @@ COMMANDS = {
     "listeners": ("listeners", "list, add, switch and delete listeners"),
     "settings": ("settings", "show or change the settings"),
     "history": ("history", "learn from another player's history"),
+    "scrobble": ("scrobble", "send what you hear to ListenBrainz"),
     "forget": ("forget", "forget what was learned about one channel, or everything"),
     "export": ("export", "write the listening log to a file"),
     "study": ("study", "run, join and report on a listening study"),

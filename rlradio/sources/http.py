@@ -163,6 +163,14 @@ class Client:
                 ) from None
         raise RadioError(f"{self._host} redirects more than {MAX_REDIRECTS} times.")
 
+    def exchange(
+        self, url: str, headers: Iterable[str], body: bytes | None, *, limit: int
+    ) -> tuple[int, dict[str, str], bytes]:
+        """The status, headers and body of whatever answers a GET or, with a `body`, a POST. No
+        redirect is followed, so a secret among the headers goes nowhere else."""
+        self._request(url, headers, body)
+        return self._status, self._headers, read_all(self._body(), limit=limit)
+
     def hang_up(self) -> None:
         if self._attached:
             self._multi.remove_handle(self._curl)
@@ -173,7 +181,7 @@ class Client:
         self._curl.close()
         self._multi.close()
 
-    def _request(self, url: str, headers: Iterable[str]) -> str:
+    def _request(self, url: str, headers: Iterable[str], body: bytes | None = None) -> str:
         self.hang_up()
         url, login = _normalised(url)
         scheme, authority, *_ = parts = urlsplit(url)
@@ -184,6 +192,8 @@ class Client:
         login = self._logins.get((scheme, authority)) or self._logins.get(("http", authority))
         self._guard(scheme)
         self._configure(url, headers, login)
+        if body is not None:
+            self._curl.setopt(pycurl.POSTFIELDS, body)
         self._headers_done = self._finished = False
         self._failure, self._status, self._headers = None, 0, {}
         self._chunks.clear()

@@ -1,10 +1,10 @@
 """What an agent is taught from: the log, imported plays, and snapshots that spare rereading."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Play
@@ -13,7 +13,7 @@ from rlradio.store.log import as_play, select_plays
 from rlradio.store.tables import imported_plays, plays, snapshots, weekly_totals
 
 if TYPE_CHECKING:
-    from rlradio.sources.history import History
+    from rlradio.sources.history import History, PastPlay
 
 SNAPSHOTS_KEPT = 2
 """Taking a verdict back can spoil the newest, and the one before then spares a whole rebuild."""
@@ -54,15 +54,41 @@ class LessonBook:
 
     def import_history(self, listener: str, history: "History") -> int:
         """Store another player's history, and return how many plays were new."""
+        with self._database.writing() as connection:
+            twins = self._twins(listener, history)
+            # Of two services' records of one play, the one that says how long it lasted is kept.
+            vague = {new.key for new, _ in twins if new.seconds is None}
+            replaced = [{"gone": old.key} for new, old in twins if new.key not in vague]
+            if replaced:
+                its = imported_plays.delete().filter_by(listener=listener, key=bindparam("gone"))
+                connection.execute(its, replaced)
+            wanted = [play for play in history.plays if play.key not in vague]
+            return self._add(listener, wanted, history.interrupted) - len(replaced)
+
+    def _twins(self, listener: str, history: "History") -> list[tuple["PastPlay", Any]]:
+        """Each new play that is stored already from another service, with its row."""
+        from rlradio.sources.history.overlap import same_plays
+
+        columns = (
+            *imported_plays.c["key", "artist", "title"],
+            imported_plays.c.ended_at.label("ended"),
+        )
+        with self._database.reading() as connection:
+            rows = connection.execute(select(*columns).filter_by(listener=listener)).all()
+        stored, given = {row.key for row in rows}, {play.key for play in history.plays}
+        others: Iterator[Any] = (row for row in rows if row.key not in given)
+        return same_plays((play for play in history.plays if play.key not in stored), others)
+
+    def _add(self, listener: str, past: Sequence["PastPlay"], interrupted: Collection[str]) -> int:
         rows = [
-            {"key": p.key, "ended_at": p.ended_at.timestamp()}
+            {"key": p.key, "ended_at": p.ended}
             | {"listener": listener, "artist": p.artist, "title": p.title, "fraction": p.fraction}
-            for p in history.plays
+            for p in past
         ]
         # Plays cut short by a logout or an error are kept blank, or a less detailed export of
         # the same plays would bring them in as skips.
         blank = {"listener": listener, "ended_at": 0, "artist": "", "title": "", "fraction": None}
-        blanks = [blank | {"key": key} for key in history.interrupted]
+        blanks = [blank | {"key": key} for key in interrupted]
         with self._database.writing() as connection:
             adding = insert(imported_plays)
             if blanks:

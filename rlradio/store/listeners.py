@@ -1,13 +1,16 @@
 """The people who share this radio, each with their own sliders and saved mixes."""
 
+import shutil
 import uuid
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
 from sqlalchemy import select
 
 from rlradio.errors import RadioError
 from rlradio.model import checked_name, shares
+from rlradio.paths import listener_folder
 from rlradio.store.database import Database
 from rlradio.store.held import HeldPlays
 from rlradio.store.tables import listeners
@@ -70,6 +73,8 @@ class Listeners:
             if not self.all():
                 self.add("Me", sliders)
             self.switch(self.current().id)
+        with suppress(FileNotFoundError):
+            shutil.rmtree(listener_folder(self._database.path.parent, listener))
         self._database.erase_deleted()
 
     def set_sliders(self, listener: str, sliders: Mapping[str, float]) -> None:

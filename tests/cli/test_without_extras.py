@@ -14,7 +14,7 @@ _WITHOUT = "import sys; sys.modules.update(dict.fromkeys({!r}))\n"
 def run_without_extras(code):
     extras = {Requirement(line).name for line in requires("rlradio") if "extra ==" in line}
     modules = [name for name, owners in packages_distributions().items() if extras & set(owners)]
-    assert {"tqdm", "dateutil", "scipy"} <= set(modules)
+    assert {"tqdm", "scipy"} <= set(modules)
     command = [sys.executable, "-c", _WITHOUT.format(modules) + code]
     return subprocess.run(command, capture_output=True, text=True)
 

@@ -259,8 +259,8 @@ class World:
                 self.published = event.status
             else:
                 self.events.append(event)
-                self.subscriber(event)
                 self._switches += isinstance(event, TrackStarted | TrackEnded)
+            self.subscriber(event)
 
         self._radio = Radio(
             self.paths,

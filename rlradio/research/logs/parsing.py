@@ -9,10 +9,10 @@ from typing import Any
 
 import msgspec
 
+from rlradio.dates import parse_time
 from rlradio.errors import RadioError
 from rlradio.model import Alternative, EndReason, Play, channel_id
 from rlradio.research.logs.columns import Cells, from_json
-from rlradio.research.logs.dates import parse_time
 from rlradio.tables import parse_flag, parse_number
 
 ROUNDING = 1.001

@@ -5,11 +5,11 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import IO, Any
 
+from rlradio.dates import find_order
 from rlradio.errors import RadioError, require_extra
 from rlradio.model import Play
 from rlradio.research.logs.bundle import PLAYS, is_bundle, open_part
 from rlradio.research.logs.columns import BATCH_CHARACTERS, COLUMNS, REQUIRED, Cells, from_json
-from rlradio.research.logs.dates import find_order
 from rlradio.research.logs.duplicates import Duplicates
 from rlradio.research.logs.parsing import parse_plays
 from rlradio.tables import MAX_LINE, column_name

@@ -1,4 +1,4 @@
-"""The JSON files of an export, wherever they lie, within limits. Nothing is unpacked to disk."""
+"""The JSON and CSV files of an export, within limits. Nothing is unpacked to disk."""
 
 import io
 import zipfile
@@ -19,7 +19,7 @@ MAX_SQUEEZE = 200
 
 
 def export_texts(path: Path) -> Iterator[tuple[str, str]]:
-    """The name and text of each JSON file."""
+    """The name and text of each such file."""
     try:
         if path.is_dir():
             yield from _folder_texts(path)
@@ -38,7 +38,7 @@ def _folder_texts(folder: Path) -> Iterator[tuple[str, str]]:
     found = sorted(islice(folder.rglob("*"), MAX_FILES + 1))
     if len(found) > MAX_FILES:
         raise RadioError(f"{folder} has over {MAX_FILES:,} files. Name the export's own folder.")
-    paths = [path for path in found if _is_json(path) and path.is_file()]
+    paths = [path for path in found if _may_be_history(path) and path.is_file()]
     _check_sizes(folder, [path.stat().st_size for path in paths])
     for path in paths:
         with path.open("rb") as file:
@@ -48,7 +48,9 @@ def _folder_texts(folder: Path) -> Iterator[tuple[str, str]]:
 def _zip_texts(path: Path, file: IO[bytes]) -> Iterator[tuple[str, str]]:
     try:
         with zipfile.ZipFile(file) as archive:
-            members = [info for info in archive.infolist() if _is_json(PurePath(info.filename))]
+            members = [
+                info for info in archive.infolist() if _may_be_history(PurePath(info.filename))
+            ]
             sizes = [member.file_size for member in members]
             _check_sizes(path, sizes)
             if sum(sizes) > max(16 * 2**20, MAX_SQUEEZE * path.stat().st_size):
@@ -70,8 +72,8 @@ def _zip_texts(path: Path, file: IO[bytes]) -> Iterator[tuple[str, str]]:
         raise RadioError(f"{path.name} is a damaged zip ({error}). Download it again.") from error
 
 
-def _is_json(path: PurePath) -> bool:
-    return path.suffix.lower() in (".json", ".jsonl", ".listens") and path.name[0] != "."
+def _may_be_history(path: PurePath) -> bool:
+    return path.suffix.lower() in (".json", ".jsonl", ".listens", ".csv") and path.name[0] != "."
 
 
 def _check_sizes(path: Path, sizes: list[int]) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from enum import Enum, auto
 from functools import lru_cache
@@ -51,6 +51,15 @@ class Record:
     track: str
     seconds: float | None
     ending: Ending
+    service: str
+
+
+def scrobble(service: str, began: float, artist: object, title: object) -> Record | None:
+    """A play that its service records only if it was heard, and dates by its start."""
+    if (names := _names(artist, title)) is None:
+        return None
+    key = _digest(f"{service}|{int(began)}|{names[2]}")
+    return Record(key, began, *names, None, Ending.FINISHED, service)
 
 
 def parse_records(text: str) -> Iterator[Record | None]:
@@ -104,14 +113,14 @@ def _spotify(fields: dict[str, Any], keys: _SpotifyKeys) -> Record | None:
     played_ms = _milliseconds(fields.get("ms_played", fields.get("msPlayed")))
     if names is None or played_ms is None or not (time := fields.get("ts", fields.get("endTime"))):
         return None
-    ended = _moment(time)
+    ended = moment(time)
     ending = _ENDINGS.get(str(fields.get("reason_end") or "").lower(), Ending.INTERRUPTED)
     if ending is not Ending.FINISHED and fields.get("reason_start") == "appload":
         ending = Ending.INTERRUPTED  # Taken up mid-song, where the app was last closed.
     # Offline plays may all bear the time of their upload, and their own time in another field.
     instant = f"{ended} {fields.get('offline_timestamp')}" if "ts" in fields else None
     key = keys.key(ended, played_ms, names[2], instant)
-    return Record(key, ended, *names, played_ms / 1000, ending)
+    return Record(key, ended, *names, played_ms / 1000, ending, "spotify")
 
 
 def _listenbrainz(fields: dict[str, Any]) -> Record | None:
@@ -119,14 +128,13 @@ def _listenbrainz(fields: dict[str, Any]) -> Record | None:
     track = fields.get("track_metadata", fields)
     if not isinstance(track, dict) or not fields["listened_at"]:
         return None
-    if (names := _names(track.get("artist_name"), track.get("track_name"))) is None:
-        return None
     info = extra if isinstance(extra := track.get("additional_info"), dict) else {}
+    if info.get("submission_client") == "RLradio":  # It is in the log already.
+        return None
     length_ms = _milliseconds(info.get("duration_ms")) or _milliseconds(info.get("duration"), 1000)
-    began = _moment(fields["listened_at"])
-    ended = began + (length_ms or 0) / 1000
-    key = _digest(f"listenbrainz|{int(began)}|{names[2]}")
-    return Record(key, ended, *names, None, Ending.FINISHED)
+    began = moment(fields["listened_at"])
+    record = scrobble("listenbrainz", began, track.get("artist_name"), track.get("track_name"))
+    return record and replace(record, ended=began + (length_ms or 0) / 1000)
 
 
 def _names(artist: object, title: object) -> tuple[str, str, str] | None:
@@ -150,15 +158,15 @@ def _milliseconds(value: Any, scale: int = 1) -> int | None:
     return round(number) if 0 <= number <= MAX_PLAY_MS else None
 
 
-def _moment(value: object) -> float:
+def moment(value: object) -> float:
     """ISO 8601, in UTC unless it says otherwise, or seconds since 1970."""
     text = str(value).strip()
     try:
         if re.fullmatch(r"[0-9]{1,10}(\.[0-9]+)?", text):
             return float(text)
-        moment = datetime.fromisoformat(text.removesuffix(" UTC"))
-        if 1970 <= moment.year < 3000:
-            return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp()
+        time = datetime.fromisoformat(text.removesuffix(" UTC"))
+        if 1970 <= time.year < 3000:
+            return time.replace(tzinfo=time.tzinfo or UTC).timestamp()
     except ValueError:
         pass
     raise RadioError(

@@ -31,6 +31,10 @@ class PastPlay:
     key: str
     """The same for one play in any export of it, and different for any other play."""
 
+    @property
+    def ended(self) -> float:
+        return self.ended_at.timestamp()
+
 
 @dataclass(frozen=True, slots=True)
 class History:

@@ -1,12 +1,13 @@
-"""Reads back the times of a log after a spreadsheet has respelled them."""
+"""Reads the times in a table, however a spreadsheet or an exporter has spelled them."""
 
 import logging
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta
+from email.utils import parsedate_to_datetime
 
-from rlradio.errors import RadioError, require_extra
+from rlradio.errors import RadioError
 from rlradio.tables import parse_number
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
@@ -15,6 +16,9 @@ CLEARLY_TIGHTER = 3
 
 _DAY = re.compile(r"(\d{1,2})([-/.]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?!\d)\.?,?")
 _NUMBER = re.compile(r"(\d{5}|\d{9,13})([.,]\d+)?")
+_DAY_MONTH_YEAR = re.compile(
+    r"\d\d? (?:Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec) \d{4},? \d\d:\d\d"
+)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30, tzinfo=UTC)
 
 
@@ -45,7 +49,8 @@ def _from_number(number: float) -> datetime:
 
 
 def _from_words(text: str) -> datetime:
-    require_extra("research", "dateutil")
+    if _DAY_MONTH_YEAR.fullmatch(text):  # Last.fm's spelling, in a twentieth of dateutil's time.
+        return parsedate_to_datetime(text.replace(",", ""))
     from dateutil.parser import parse
 
     # The parser fills any gap from its default, so two defaults tell whether the date is whole.

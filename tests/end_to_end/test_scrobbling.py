@@ -71,7 +71,7 @@ def test_listens_reach_a_real_server_even_after_an_outage_and_a_restart(sound, t
     assert " 0 listens" not in rlradio("scrobble")
     with maloja(tmp_path / "maloja", port), running("--no-gui"):
         wait_for(lambda: " 0 listens" in rlradio("scrobble"))
-        tracks = [each["track"] for each in ask_maloja(port, "scrobbles")["list"]]
+        tracks = [each["track"] for each in ask_maloja(port, "scrobbles?from=2020")["list"]]
     assert {(*track["artists"], track["title"]) for track in tracks} == {
         ("Renée", "Dusk"),
         ("Renée", "Café <b>"),

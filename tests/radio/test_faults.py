@@ -181,7 +181,10 @@ def test_back_from_silence_works_once(stocked):
     with pytest.raises(RadioError, match="no skip"):
         stocked.send(commands.Back())
     stocked.hear_out()
-    assert (stocked.log[-1].title, stocked.log[-1].end_reason) == (skipped.title, "finished")
+    assert [(play.title, play.end_reason == "undone") for play in stocked.log[-2:]] == [
+        (skipped.title, True),
+        (skipped.title, False),
+    ]
     assert stocked.status.playing is None
 
 

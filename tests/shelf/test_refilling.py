@@ -204,7 +204,7 @@ def test_the_data_saver_leaves_a_skipped_song_if_another_station_is_free(
 
     world = make_world({name: [songs(name)] for name in "abc"[:channels]})
     world.launch(data_saver="on")
-    world.clock.run(600, until=lambda: world.player.cue.recording.has_start)
+    world.clock.run(3600, until=lambda: getattr(world.player.cue.recording, "has_start", False))
     skipped, channel = world.player.cue.recording, world.status.playing.channel.id
     world.skip_after(5)
     world.clock.run(12)

@@ -11,7 +11,8 @@ from rlradio.learning import Candidate
 from rlradio.learning.adaptive.agent import Adaptive
 from rlradio.learning.adaptive.forecast import TERMS, Forecast
 from rlradio.learning.adaptive.reasons import NUMBERS
-from tests.support.learning import EVEN, SKIP, chances, hates, listen, started
+from rlradio.learning.policy import fit_policy
+from tests.support.learning import EVEN, SKIP, chances, hates, listen, play, started, through_json
 
 FLOOR = 0.07 / 3
 """The least chance of one of three even channels."""
@@ -282,3 +283,13 @@ def test_every_reason_is_true():
             tonight.append((channel, fraction))
             ever.append((channel, fraction))
     assert kinds == {"stay", "leave", "change", "mood", "taste"}
+
+
+def test_the_prior_in_a_policy_file_of_0_1_0_is_used():
+    policy = through_json(fit_policy([play(0, "blues", 1.0, sliders=EVEN)]))
+    names = "patience|slider|just heard|lately heard|stay after hearing|stay after skipping"
+    weights = dict.fromkeys(f"{names}|go back|one skip|two skips|form".split("|"), 0.25)
+    policy["adaptive"] = {"weights": weights, "tastes": {"metal": -2.0}}
+    agent = started(policy=policy)
+    assert agent.forecast.weights == [0.25] * len(TERMS)
+    assert agent.appeal()["metal"].mean < agent.appeal()["blues"].mean - 0.2

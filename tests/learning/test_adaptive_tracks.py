@@ -199,7 +199,7 @@ def test_a_station_is_learned_apart_from_its_channel():
         agent.observe(Candidate("metal"), 0.5)
     assert winner(agent, bad, new, good) == (
         2,
-        "Its station has suited you better than others on blues.",
+        "You hear more of this station than of others on blues.",
     )
     assert winner(agent, bad, new)[0] == 1
     agent.begin_session(EVEN)
@@ -215,6 +215,33 @@ def test_an_artist_is_not_blamed_for_a_station():
             agent.observe(Candidate("all", artist, str(number), station=stations[0]), SKIP)
             for more in range(1 + number % 3):
                 agent.observe(Candidate("all", "Ash", f"{number} {more}", station=stations[1]), 1.0)
-        return agent.tracks.lifts([track("Vela", "new")])[0]
+        return agent.tracks.lifts([track("Vela", "new")])[0][0]
 
     assert lift(["", ""]) < 1.5 * lift(["bad", "good"]) < 0
+
+
+def test_one_lucky_track_does_not_bench_the_other_stations():
+    agent = started(sliders=ONE)
+    agent.observe(track(), SKIP)
+    agent.observe(Candidate("all", station="lucky"), 1.0)
+    assert winner(agent, Candidate("all", station="new"), Candidate("all", station="lucky"))[0] == 0
+
+
+def test_a_channel_of_favourites_keeps_to_its_slider():
+    agent = started(sliders={"liked": 0.2, "blues": 0.8})
+    favourites = [Candidate("liked", "Vela", f"song {number}") for number in range(30)]
+    agent.set_likes([(each.artist, each.title) for each in favourites])
+    for each in favourites * 5:
+        agent.remember("Dross", "Noon", SKIP)
+        agent.remember(each.artist, each.title, 1.0)
+    for each in favourites[:20]:
+        agent.observe(each, 1.0)
+    *_, blues = agent.choose([*favourites[20:23], Candidate("blues")]).probabilities
+    assert blues == pytest.approx(0.8, abs=0.05)
+
+
+def test_a_liked_track_on_a_station_draws_the_choice_to_its_channel():
+    agent = started()
+    agent.set_likes([("Vela", "Dusk")])
+    shelf = [Candidate("blues", "Vela", "Dusk"), Candidate("blues"), Candidate("metal")]
+    assert agent.choose(shelf).probabilities[0] > 0.6

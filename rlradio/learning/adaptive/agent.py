@@ -2,7 +2,7 @@
 
     Q(channel) = forecast with optimism + R-Learning's value of moving to it
 
-`SliderConstraint` turns these values into the chances of the channels, and `track_chances`
+`SliderConstraint` turns these values into the chances of the channels, and `TrackModel`
 divides each channel's chance among its tracks.
 """
 
@@ -10,7 +10,6 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from operator import mul
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ from rlradio.learning.adaptive.constraint import SliderConstraint
 from rlradio.learning.adaptive.forecast import PROBIT, TERMS, Forecast
 from rlradio.learning.adaptive.reasons import Facts, channel_reason
 from rlradio.learning.adaptive.session import WHOLE, SessionState, count
-from rlradio.learning.adaptive.tracks import MARGIN, TrackModel, track_chances
+from rlradio.learning.adaptive.tracks import TrackModel
 from rlradio.learning.adaptive.transitions import TransitionValues
 from rlradio.learning.agent import Agent, Appeal, ArtistAppeal, Candidate, Choice
 from rlradio.learning.drawing import Floats, draw, playable
@@ -56,7 +55,7 @@ class Adaptive(Agent):
     """Owns the models below, and passes each verdict to all of them."""
 
     name = "adaptive"
-    version = "2"
+    version = "3"
     chooses_tracks = True
 
     def __init__(
@@ -105,61 +104,50 @@ class Adaptive(Agent):
         return 1.0, self._log_sliders.get(channel, 0.0), *self.session.terms(channel)
 
     def choose(self, candidates: Sequence[Candidate]) -> Choice:
-        offers = playable(candidates, self.sliders)
-        channels = list(offers)
-        stations = {
-            station: self._station_lift(station) for station in {c.station for c in candidates}
-        }
-        own = self.tracks.lifts(candidates)
-        lifts = [lift + stations[each.station] for lift, each in zip(own, candidates, strict=True)]
-        offered_lifts = [[lifts[index] for index in indices] for indices in offers.values()]
-        within = [track_chances(each) for each in offered_lifts]
-        mean_lifts = np.array([*map(_dot, within, offered_lifts)])
-
+        by_channel = playable(candidates, self.sliders)
+        stations = {each: self._station_lift(each) for each in {c.station for c in candidates}}
+        offers = self.tracks.offers(candidates, by_channel, stations)
+        channels = list(by_channel)
         shares = np.array([self.sliders[channel] for channel in channels])
-        values, parts = self._values(channels, shares, mean_lifts)
+
+        values, parts = self._values(channels, shares, np.array([o.lift for o in offers]))
+        bonuses = np.array([offer.unusual for offer in offers]) / SLOPE
         moves = self.constraint.moves(channels, self.sliders)
-        # Likes and imported plays are evidence even while nothing is skipped.
-        bonuses = [
-            _dot(w, [own[i] for i in offers[c]]) for c, w in zip(offers, within, strict=True)
-        ]
-        chances = self.constraint.chances(
-            shares, values, np.array(bonuses) / SLOPE, moves, self.freedom
-        )
+        chances = self.constraint.chances(shares, values, bonuses, moves, self.freedom)
         probabilities = [0.0] * len(candidates)
-        for chance, indices, split in zip(chances.tolist(), offers.values(), within, strict=True):
-            for index, share in zip(indices, split, strict=True):
-                probabilities[index] = chance * share
+        for offer, chance in zip(offers, chances.tolist(), strict=True):
+            for index, within in zip(offer.indices, offer.chances, strict=True):
+                probabilities[index] = chance * within
 
         index = draw(self.rng, np.array(probabilities))
-        chosen = candidates[index]
+        chosen, reason = candidates[index], ""
         row = channels.index(chosen.channel)
-        reason = ""
-        if lifts[index] > offered_lifts[row][0] + MARGIN:
-            reason = self._track_reason(chosen, [candidates[i] for i in offers[chosen.channel]])
+        if index in offers[row].better:
+            rivals = {candidates[other].station for other in offers[row].indices}
+            reason = self.tracks.reason(chosen) or self._station_reason(chosen, rivals)
         if not reason and moves[row] > 0.5:
             reason = f"{chosen.label} now has a larger share of your mix."
         if not reason and chances[row] > 1.1 * shares[row] / shares.sum():
-            labels = {channel: candidates[offers[channel][0]].label for channel in channels}
+            labels = {channel: candidates[by_channel[channel][0]].label for channel in channels}
             reason = self._channel_reason(chosen, row, labels, shares, parts)
         return Choice(index, probabilities, reason or by_slider(chosen, self.sliders))
-
-    def _track_reason(self, chosen: Candidate, offered: Sequence[Candidate]) -> str:
-        """Why a track went ahead of an older one on its channel."""
-        if reason := self.tracks.reason(chosen):
-            return reason
-        effects = {each.station: self.forecast.station(each.station)[0] for each in offered}
-        own = effects.pop(chosen.station)
-        if effects and own > max(0, *effects.values()):
-            return f"Its station has suited you better than others on {chosen.label}."
-        return ""
 
     def _station_lift(self, station: str) -> float:
         """Against a station that has never been heard."""
         if not (station and self.constraint.skips):
             return 0.0
         mean, variance = self.forecast.station(station)
-        return SLOPE * (mean + self._optimism * (math.sqrt(variance) - self.forecast.station_sd))
+        # An effect that is lost in its noise is damped, or one lucky track would bench the others.
+        clear = mean**3 / (mean**2 + variance) if mean else 0.0
+        return SLOPE * (clear + self._optimism * (math.sqrt(variance) - self.forecast.station_sd))
+
+    def _station_reason(self, chosen: Candidate, offered: Collection[str]) -> str:
+        sums = {station: self._station_tally.sums(station) for station in offered}
+        heard = {station: total / plays for station, (plays, total, _) in sums.items() if plays > 2}
+        own = heard.pop(chosen.station, 0.0)
+        if heard and own > max(heard.values()) + 0.1:
+            return f"You hear more of this station than of others on {chosen.label}."
+        return ""
 
     def _values(
         self, channels: Sequence[str], shares: Floats, lifts: Floats
@@ -293,8 +281,3 @@ class Adaptive(Agent):
         self.constraint = SliderConstraint.restored(snapshot["constraint"])
         self.transitions.restore(snapshot["transitions"])
         self.tracks.restore(snapshot["tracks"])
-
-
-def _dot(weights: Sequence[float], values: Sequence[float]) -> float:
-    total: float = sum(map(mul, weights, values))
-    return total

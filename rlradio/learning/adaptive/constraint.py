@@ -1,6 +1,6 @@
 """How far, and when, what was learned may depart from the sliders.
 
-With s the sliders' shares, Q each channel's value and b its bonus for the track that it offers:
+With s the sliders' shares, Q each channel's value and b its bonus for an unusually good track:
 
     learned ~ s exp(b + sharpness (Q - penalty))
     untilted ~ s exp(b)

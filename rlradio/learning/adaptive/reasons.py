@@ -44,7 +44,7 @@ def _sentence(part: str, facts: Facts) -> str:
             return f"Staying on {name}: you heard the last {run} to the end."
         case "staying" if last == facts.channel and level == 2:
             return f"Staying on {name}: you gave the last one a good hearing."
-        case "staying" if other and level < 2:
+        case "staying" | "boredom" if other and level < 2:
             return f"Over to {name}: you skipped the last one on {other}."
         case "boredom" if other:
             return f"{name}, for a change from {other}."

@@ -1,7 +1,8 @@
 """Which track of a channel to play: by history, by sound and by likes."""
 
-from collections.abc import Collection, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from operator import mul
+from typing import Any, NamedTuple
 
 from rlradio.learning.adaptive.constraint import CONTENT
 from rlradio.learning.adaptive.history import (
@@ -23,8 +24,24 @@ TIE_SHARE = 0.25
 """The share that is spread over its equally good tracks. The oldest of them takes the rest,
 since a track that is passed over again and again was received for nothing."""
 LIKED_TITLE, LIKED_ARTIST = 0.2, 0.06
+USUAL_STEP = 0.2
 WORTH_SAYING = 0.005
 SOUNDS_GOOD = "It sounds like tracks that you have stayed with."
+
+
+class Offer(NamedTuple):
+    """The tracks of one channel."""
+
+    indices: Sequence[int]
+    """Among the candidates, the oldest first."""
+    chances: Sequence[float]
+    """Of each, if this channel is drawn."""
+    better: Sequence[int]
+    """The indices of those that are better than the oldest."""
+    lift: float
+    """Expected of the track drawn, with its station's."""
+    unusual: float
+    """How far that track's own lift is above what this channel usually plays."""
 
 
 class TrackModel:
@@ -36,6 +53,8 @@ class TrackModel:
         self._by_history, self._by_sound = "history" not in without, "sound" not in without
         self._liked_artists: set[str] = set()
         self._liked_titles: set[int] = set()
+        self._usual_lifts: dict[str, float] = {}
+        """By channel, a moving average of the lifts of the tracks that it played."""
         self._has_evidence = False
         """Until something is skipped or imported, only a like makes one track better."""
 
@@ -44,18 +63,39 @@ class TrackModel:
         self._liked_artists = {key for names in liked for key in names.artists}
         self._liked_titles = {names.title for names in liked} - {0}
 
-    def lifts(self, candidates: Sequence[Candidate]) -> list[float]:
-        lifts: list[float] = self.sound.lifts([each.features for each in candidates]).tolist()
+    def lifts(self, candidates: Sequence[Candidate]) -> tuple[list[float], list[float]]:
+        """For each track: the lift that was learned, and what the likes add to it."""
+        learned: list[float] = self.sound.lifts([each.features for each in candidates]).tolist()
+        liked = [0.0] * len(candidates)
         for index, track in enumerate(candidates):
             if track.artist or track.title:
                 names = names_of(track.artist, track.title)
                 if self._has_evidence:
-                    lifts[index] += self.history.lift(self.history.terms(names))
+                    learned[index] += self.history.lift(self.history.terms(names))
                 if names.title in self._liked_titles:
-                    lifts[index] += LIKED_TITLE
+                    liked[index] += LIKED_TITLE
                 if not self._liked_artists.isdisjoint(names.artists):
-                    lifts[index] += LIKED_ARTIST
-        return lifts
+                    liked[index] += LIKED_ARTIST
+        return learned, liked
+
+    def offers(
+        self,
+        candidates: Sequence[Candidate],
+        by_channel: Mapping[str, Sequence[int]],
+        station_lifts: Mapping[str, float],
+    ) -> list[Offer]:
+        learned, liked = self.lifts(candidates)
+        usual_lifts, offers = self._usual_lifts if self._has_evidence else {}, []
+        for channel, indices in by_channel.items():
+            # Where all tracks are liked, as on a channel of liked songs, the slider has said so.
+            shared = min(liked[index] for index in indices) if len(indices) > 1 else 0.0
+            own = [learned[index] + liked[index] - shared for index in indices]
+            lifts = [own[n] + station_lifts[candidates[i].station] for n, i in enumerate(indices)]
+            chances = _chances(lifts)
+            better = [i for n, i in enumerate(indices) if lifts[n] > lifts[0] + MARGIN]
+            unusual = sum(map(mul, chances, own)) - usual_lifts.get(channel, 0.0)
+            offers.append(Offer(indices, chances, better, sum(map(mul, chances, lifts)), unusual))
+        return offers
 
     def before_verdict(self, track: Candidate) -> tuple[Sequence[float], float]:
         """The terms of the track's history, to give to `learn`, and their lift."""
@@ -76,6 +116,8 @@ class TrackModel:
         terms, lift = before
         self._has_evidence |= heard < CONTENT
         if terms:
+            usual = self._usual_lifts.get(track.channel, 0.0)
+            self._usual_lifts[track.channel] = usual + USUAL_STEP * (lift - usual)
             self.history.learn(names_of(track.artist, track.title), terms, heard, surprise, weight)
         if track.features and self._by_sound and measured(track.features):
             self.sound.learn(track.features, surprise - lift, weight)
@@ -112,12 +154,14 @@ class TrackModel:
         return {
             "history": self.history.snapshot(),
             "sound": self.sound.snapshot(),
+            "usual_lifts": dict(self._usual_lifts),
             "has_evidence": self._has_evidence,
         }
 
     def restore(self, snapshot: dict[str, Any]) -> None:
         self.history.restore(snapshot["history"])
         self.sound.restore(snapshot["sound"])
+        self._usual_lifts = dict(snapshot["usual_lifts"])
         self._has_evidence = bool(snapshot["has_evidence"])
 
 
@@ -127,7 +171,7 @@ def _amount(record: Sequence[float] | None) -> str:
     return "all" if heard >= WHOLE else "most" if heard > 0.6 else ""
 
 
-def track_chances(lifts: Sequence[float]) -> list[float]:
+def _chances(lifts: Sequence[float]) -> list[float]:
     """The chance of each track of one channel, given their lifts with the oldest first."""
     good_enough = max(lifts) - MARGIN
     best = [index for index, lift in enumerate(lifts) if lift >= good_enough]

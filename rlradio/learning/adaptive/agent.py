@@ -35,6 +35,8 @@ PARTS = (
 FULL_HEARING_S = 360
 OPTIMISM = 0.4
 """Standard deviations added to the log-odds of a channel or station, so that it gets tried."""
+STATION_THRESHOLD = 0.4
+"""The standard deviations by which a station must differ from its channel to be treated so."""
 SLOPE = 0.25
 """The logistic's steepest slope, which converts log-odds to fractions heard and back."""
 IN_PART = {
@@ -137,9 +139,10 @@ class Adaptive(Agent):
         if not (station and self.constraint.skips):
             return 0.0
         mean, variance = self.forecast.station(station)
-        # An effect that is lost in its noise is damped, or one lucky track would bench the others.
-        clear = mean**3 / (mean**2 + variance) if mean else 0.0
-        return SLOPE * (clear + self._optimism * (math.sqrt(variance) - self.forecast.station_sd))
+        # A small effect is noise, and acting on it would let one lucky track bench the others.
+        if abs(mean) <= STATION_THRESHOLD * math.sqrt(variance):
+            return 0.0
+        return SLOPE * (mean + self._optimism * (math.sqrt(variance) - self.forecast.station_sd))
 
     def _station_reason(self, chosen: Candidate, offered: Collection[str]) -> str:
         sums = {station: self._station_tally.sums(station) for station in offered}

@@ -36,12 +36,9 @@ def _sentence(part: str, facts: Facts) -> str:
     other = facts.labels.get(last) if last is not None and last != facts.channel else None
     match part:
         case "staying" if last == facts.channel and session.whole_run:
-            run = (
-                NUMBERS[session.whole_run]
-                if session.whole_run < len(NUMBERS)
-                else session.whole_run
-            )
-            return f"Staying on {name}: you heard the last {run} to the end."
+            run = session.whole_run
+            number = NUMBERS[run] if run < len(NUMBERS) else run
+            return f"Staying on {name}: you heard the last {number} to the end."
         case "staying" if last == facts.channel and level == 2:
             return f"Staying on {name}: you gave the last one a good hearing."
         case "staying" | "boredom" if other and level < 2:

@@ -1,9 +1,11 @@
 """R-Learning over the paper's state, on what the forecast misses.
 
-The reward is the amount heard less the amount expected, so these values add to the forecast
-whatever else the order of channels is worth, now and in the states that it leads to. In place of a
-table, a value is the sum of two entries that many states share: one for the kind of move (stay, go
-back, switch) after the last two listen levels, and one for the step from one channel to another.
+    r = fraction heard - forecast
+    Q(s, a) = moves[the last two listen levels][stay, go back or switch] + steps[last channel][a]
+
+So Q adds to the forecast whatever the order of channels is worth, now and in the states that it
+leads to. Many states share each entry, which learns far faster than a table would. The update is
+in `average_reward.py`.
 """
 
 from collections.abc import Collection
@@ -14,7 +16,7 @@ from rlradio.learning.state import LISTEN_LEVELS, Recent
 
 ALPHA, BETA = 0.02, 0.01
 MOVE_SHARE = 0.25
-"""Of each correction. Moves are seen far more often than steps, so they can learn more slowly."""
+"""The part of each update that goes to `moves`. They are seen far more often than steps."""
 STEPS_KEPT = 16
 """From each channel, the latest steps that are remembered."""
 STAY, BACK, SWITCH = range(3)

@@ -22,6 +22,8 @@ _FORMATS += "mpc,mpc8,ac3,eac3,dts,dsf,iff,tak,amr,rm,oma,mlp,truehd,voc"
 _OPTIONS = {"protocol_whitelist": "file", "format_whitelist": _FORMATS}
 # FFmpeg would read five seconds ahead to learn what one frame tells.
 _OPTIONS |= {"analyzeduration": "100000"}
+# It would spend 20 ms searching a 16-bit WAV file for DTS, which the first packets give away.
+_OPTIONS |= {"max_probe_packets": "4"}
 
 
 def open_audio(path: Path, growing: RawIOBase | None = None) -> InputContainer:

@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 PLAYING_PING_SECONDS, IDLE_PING_SECONDS, RECONNECT_SECONDS = 0.4, 5.0, 0.5
+NEWS_SECONDS = 0.06
+"""Events come in bursts as a stream starts, when questions would only slow the server down."""
 STALL_SECONDS = 0.5
 """An answer that takes this long means that the sound has stopped."""
 LOST_SECONDS = 1.5
@@ -130,6 +132,8 @@ class ServerMonitor:
                 self._on_change()
             if not self._has_news:
                 server.event_listen(PLAYING_PING_SECONDS if ours else IDLE_PING_SECONDS)
+            if self._has_news:
+                self._closed.wait(NEWS_SECONDS)
 
     def _sinks_in_use(self, server: Any, sinks: list[Any]) -> list[Any]:
         asked_at = time.monotonic()

@@ -97,7 +97,7 @@ class Track:
 
     @property
     def first_note(self) -> float:
-        return max(self.measurement.lead_in - 0.01, 0) if self.measurement else 0.0
+        return max(self.measurement.lead_in - 0.005, 0) if self.measurement else 0.0
 
     @property
     def last_note(self) -> float | None:

@@ -1,7 +1,9 @@
 """Finds libVLC, or says how to install it."""
 
+import ctypes
 import shutil
 import sys
+from contextlib import suppress
 from typing import Any
 
 from rlradio.errors import RadioError
@@ -34,4 +36,13 @@ def open_libvlc() -> Any:
         raise RadioError(f"libVLC, which plays the sound, was not found. Install it: {INSTALL}")
     instance.set_user_agent("RLradio", "RLradio")
     instance.set_app_id("rlradio", "", "rlradio")
+    if sys.platform == "linux":
+        _silence_alsa()
     return instance
+
+
+def _silence_alsa() -> None:
+    """With no sound card, ALSA would print a page of errors each time that libVLC tries it."""
+    with suppress(OSError):
+        does_nothing = ctypes.CDLL(None).getpid  # A handler in Python would need the interpreter.
+        ctypes.CDLL("libasound.so.2").snd_lib_error_set_handler(does_nothing)

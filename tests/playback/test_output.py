@@ -1,8 +1,6 @@
 """What the system does to the sound, and what the player leaves of the system's volumes."""
 
 import ctypes
-import json
-import subprocess
 import time
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -22,12 +20,6 @@ from tests.support.waiting import wait_for
 def play_for(player, cue, seconds=0.1):
     player.play(cue)
     wait_for(lambda: player.progress().position > seconds)
-
-
-def volumes(sound):
-    """Of every stream, as the system's mixer shows them."""
-    streams = json.loads(sound.pactl("--format=json", "list", "sink-inputs"))
-    return {side["value_percent"] for stream in streams for side in stream["volume"].values()}
 
 
 def test_it_plays_on_the_chosen_device_and_notices_it_unplugged(player, sound, long_tone):
@@ -53,9 +45,9 @@ def test_the_systems_mixer_is_followed(player, sound, long_tone):
     player.stop(0)
     wait_for(lambda: not sound.streams())
     play_for(player, long_tone)
-    assert volumes(sound) == {"40%"}
+    assert sound.volumes() == {"40%"}
     player.set_volume(70)
-    wait_for(lambda: volumes(sound) == {"70%"})
+    wait_for(lambda: sound.volumes() == {"70%"})
     assert player.output().volume is None
 
 
@@ -82,16 +74,9 @@ def test_no_fade_is_seen_by_the_server_and_no_volume_reaches_other_players(
     player.set_level(0.2)
     player.stop(1)
     seen = set()
-    wait_for(lambda: seen.update(now := volumes(sound)) or not now, step=0)
+    wait_for(lambda: seen.update(now := sound.volumes()) or not now, step=0)
     assert seen == {"60%"}
-    other = ["pacat", "--property=media.role=music", "/dev/zero"]
-    with subprocess.Popen(other) as process:
-        try:
-            wait_for(sound.streams)
-            time.sleep(0.2)
-            assert volumes(sound) == {"100%"}
-        finally:
-            process.kill()
+    assert sound.remembered_volume("media.role=music") == {"100%"}
 
 
 @pytest.mark.parametrize("fault", ["hung", "hung daemon", "suspended device"])
@@ -136,12 +121,12 @@ def test_it_closes_while_the_server_hangs(sound, long_tone):
 
 
 def test_a_stream_that_is_killed_is_opened_again(player, sound, long_tone):
-    import pulsectl
-
+    pulsectl = pytest.importorskip("pulsectl")
     play_for(player, long_tone)
     [stream] = sound.streams()
     with pulsectl.Pulse() as server:
         [ours] = server.sink_input_list()
+        # Neither pactl nor pulsectl offers this, though mixers do.
         library = ctypes.CDLL("libpulse.so.0")
         library.pa_context_kill_sink_input(server._ctx, ours.index, None, None)
         server.server_info()

@@ -13,7 +13,7 @@ from rlradio.playback import decoder
 from rlradio.playback.player import Cue, Flow, Progress
 from rlradio.sources.reception import Recording
 from tests.support.music import write_wav
-from tests.support.sound import RATE, Recorder, longest_silence, loudest_click, pitch, strength
+from tests.support.sound import RATE, Recorder, longest_silence, pitch, strength, treble
 from tests.support.station_audio import encode, tone
 from tests.support.waiting import wait_for
 
@@ -108,7 +108,7 @@ def test_next_and_pause_make_no_click(player, sound, long_tone, tmp_path):
         wait_for(lambda: not sound.streams())
         heard = np.concatenate([recorder.since(mark), np.zeros(RATE // 10)])
         assert min(strength(heard, hertz).max() for hertz in (500, 1200)) > 0.25
-        return loudest_click(heard) - 20 * np.log10(0.3)
+        return 20 * np.log10(np.abs(treble(heard)).max() / 0.3)
 
     with Recorder(sound, latency_ms=40) as recorder:
         # On a busy machine the sound server itself drops a beat now and then.

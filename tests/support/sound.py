@@ -3,6 +3,7 @@
 RLRADIO_TEST_SOUND chooses the server: `pulseaudio`, which is the default, or `pipewire`.
 """
 
+import json
 import os
 import shutil
 import signal
@@ -127,6 +128,26 @@ class SoundServer:
         """The number of each one that is playing, as `pactl` takes it."""
         return [line.split()[0] for line in self.pactl("list", "short", "sink-inputs").splitlines()]
 
+    def volumes(self):
+        """Of every stream, as the system's mixer shows them."""
+        streams = json.loads(self.pactl("--format=json", "list", "sink-inputs"))
+        return {side["value_percent"] for stream in streams for side in stream["volume"].values()}
+
+    def remembered_volume(self, stream_property, set_to=None):
+        """What another player with that property starts at."""
+        wait_for(lambda: not self.streams())
+        command = ["pacat", "-s", self.address, f"--property={stream_property}", "/dev/zero"]
+        with subprocess.Popen(command) as player:
+            try:
+                [stream] = wait_for(self.streams)
+                time.sleep(0.3)  # PipeWire restores a volume after the stream has appeared.
+                if set_to:
+                    self.pactl("set-sink-input-volume", stream, set_to)
+                    time.sleep(0.3)
+                return self.volumes()
+            finally:
+                player.kill()
+
     def parec(self, sink, output, latency_ms):
         command = ["parec", "-s", self.address, "-d", f"{sink}.monitor", "--raw"]
         command += [f"--latency-msec={latency_ms}", "--format=float32le", f"--rate={RATE}"]
@@ -200,8 +221,7 @@ def longest_silence(samples, below=1e-3):
     return np.diff(np.concatenate([[0], loud, [len(samples)]])).max() / RATE
 
 
-def loudest_click(samples):
-    """The peak above 4 kHz, in dB of full scale. The samples must begin and end in silence."""
+def treble(samples):
+    """What lies above 4 kHz: in low tones, only clicks. They must begin and end in silence."""
     hertz = np.fft.rfftfreq(len(samples), 1 / RATE)
-    treble = np.fft.irfft(np.fft.rfft(samples) * np.clip((hertz - 4000) / 1000, 0, 1))
-    return 20 * np.log10(np.abs(treble).max())
+    return np.fft.irfft(np.fft.rfft(samples) * np.clip((hertz - 4000) / 1000, 0, 1))

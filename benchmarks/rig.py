@@ -27,9 +27,9 @@ TUNED_MPV = [
 
 
 @contextmanager
-def desktop():
+def desktop(sound_server=None):
     """A sound server, a screen and a bus of our own, set in the environment."""
-    with SoundServer() as sound, screen() as display, session_bus() as bus:
+    with SoundServer(sound_server) as sound, screen() as display, session_bus() as bus:
         os.environ.update(display | bus | {"PULSE_SERVER": sound.address})
         yield SimpleNamespace(sound=sound, display=display)
 

@@ -4,9 +4,10 @@ import json
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rlradio.learning import Agent, make_agent
+if TYPE_CHECKING:
+    from rlradio.learning import Agent
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +33,9 @@ class Rules:
     seed: int | None = None
     """Makes the agent's draws repeatable, for a simulation."""
 
-    def make_agent(self, name: str, seed: int | None) -> Agent:
+    def make_agent(self, name: str, seed: int | None) -> "Agent":
+        from rlradio.learning import make_agent  # Most commands need rules but no numpy.
+
         return make_agent(
             name,
             seed,

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlradio.errors import RadioError
-from rlradio.model import Channel
+from rlradio.model import Alternative, Channel
 from rlradio.paths import Paths
 from rlradio.research.logs import delimited, duplicates, export_log, read_logs, write_log
 from rlradio.research.logs.bundle import write_bundle
@@ -127,12 +127,15 @@ def test_pseudonyms_cover_every_name_and_depend_on_the_key(tmp_path):
         ("on http://me:hunter2@radio.test:80/live?token=x now", "on http://radio.test:80 now"),
         ("/home/someone/Music/Dusk.mp3", "Dusk.mp3"),
         ("C:\\Users\\someone\\Dusk.flac", "Dusk.flac"),
+        ("Half a \udc80 letter", "Half a ? letter"),
         ("AC/DC / Live vol.12", "AC/DC / Live vol.12"),
     ],
 )
 def test_addresses_and_paths_in_titles_lose_their_secrets(tmp_path, title, exported):
-    write_log(tmp_path / "log.csv", [play(title=title)])
-    assert next(read_logs([tmp_path / "log.csv"])).title == exported
+    offered = (Alternative("blues", 1.0, "", title),)
+    write_log(tmp_path / "log.csv", [play(title=title, alternatives=offered)])
+    (found,) = read_logs([tmp_path / "log.csv"])
+    assert found.title == found.alternatives[0].title == exported
 
 
 @pytest.mark.parametrize("suffix", ["csv", "jsonl"])

@@ -60,8 +60,18 @@ BATCH_CHARACTERS = 1 << 20
 """About how much of a file is read at a time."""
 
 Columns = dict[str, list[Any]]
-"""Some rows of a log, by column. On the way to a file, `started_at` holds times in UTC, and an
-alternative is a row of its channel, probability, artist, title and features."""
+"""Some rows of a log, by column. On the way to a file, `started_at` holds times in UTC, and
+`alternatives` holds lists of `AlternativeCell`."""
+
+
+class AlternativeCell(msgspec.Struct, gc=False):
+    """An `Alternative` on its way to a file: many times quicker to make, and it can be renamed."""
+
+    channel: str
+    probability: float
+    artist: str
+    title: str
+    features: Any
 
 
 class Cells(NamedTuple):
@@ -92,7 +102,8 @@ def state_cell(state: Iterable[Sequence[Any]]) -> list[dict[str, Any]]:
     return [{"channel": channel, "level": level} for channel, level in state]
 
 
-to_json = msgspec.json.Encoder(enc_hook=float).encode
+_ENCODER = msgspec.json.Encoder(enc_hook=float)  # The hook takes numpy's numbers.
+to_json, to_json_lines = _ENCODER.encode, _ENCODER.encode_lines
 
 
 def from_json(text: str | bytes, decode: Any = msgspec.json.decode) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, date, datetime
 from functools import lru_cache
-from itertools import compress
+from itertools import compress, starmap
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,7 +13,15 @@ import msgspec
 from rlradio.errors import RadioError
 from rlradio.model import Play
 from rlradio.paths import Paths
-from rlradio.research.logs.columns import COLUMNS, Columns, Kind, from_json, state_cell, to_json
+from rlradio.research.logs.columns import (
+    COLUMNS,
+    AlternativeCell,
+    Columns,
+    Kind,
+    from_json,
+    state_cell,
+    to_json,
+)
 from rlradio.research.logs.privacy import own_pseudonym_key
 from rlradio.research.logs.writing import in_batches, write_batches
 
@@ -72,7 +80,8 @@ def _as_exported(stored: Columns) -> Columns:
                 "sliders": list(map(_checked, stored["sliders"])),
                 "features": [_checked(each or b"null") for each in stored["features"]],
                 "alternatives": [
-                    from_json(each, _ALTERNATIVES.decode) for each in stored["alternatives"]
+                    list(starmap(AlternativeCell, from_json(each, _ALTERNATIVES.decode)))
+                    for each in stored["alternatives"]
                 ],
             }
         )

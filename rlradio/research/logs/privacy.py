@@ -3,9 +3,8 @@
 import hmac
 import re
 import secrets
-from typing import Any
-
-import msgspec
+from functools import lru_cache, partial
+from itertools import chain
 
 from rlradio.files import replacing
 from rlradio.model import fold, track_key
@@ -36,51 +35,36 @@ def without_secrets(text: str) -> str:
     return _ADDRESS.sub(r"://\1", text)
 
 
-class _Alternative(msgspec.Struct, gc=False):
-    channel: str
-    probability: float
-    artist: str
-    title: str
-    features: Any
-
-
 def conceal(columns: Columns, key: bytes | None) -> Columns:
     """The rows cleared of secrets and, given a key, of artists and titles."""
-    names = _Names(key)
-    artists, titles = zip(
-        *map(names.__getitem__, zip(columns["artist"], columns["title"], strict=True)), strict=True
-    )
-    tracks = map(without_secrets, columns["track_id"])
+    for each in chain.from_iterable(columns["alternatives"]):
+        if key or _may_change(each.artist + each.title):
+            each.artist, each.title = _renamed(key, each.artist, each.title)
+    artists, titles, tracks = columns["artist"], columns["title"], columns["track_id"]
+    if key or _may_change("".join(chain(artists, titles))):
+        artists, titles = map(list, zip(*map(partial(_renamed, key), artists, titles), strict=True))
+    tracks = list(map(without_secrets, tracks))
     return columns | {
         "channel": list(map(without_secrets, columns["channel"])),
-        "artist": list(artists),
-        "title": list(titles),
-        "track_id": [_pseudonym(key, "track", track) for track in tracks] if key else list(tracks),
-        "alternatives": [
-            [
-                _Alternative(channel, chance, *names[artist, title], features)
-                for channel, chance, artist, title, features in offered
-            ]
-            for offered in columns["alternatives"]
-        ],
+        "artist": artists,
+        "title": titles,
+        "track_id": [_pseudonym(key, "track", track) for track in tracks] if key else tracks,
     }
 
 
-class _Names(dict[tuple[str, str], tuple[str, str]]):
-    """What each artist and title become. A track stays among the alternatives for many rows."""
+def _may_change(text: str) -> bool:
+    return "/" in text or "\\" in text or not (text.isascii() or text.isprintable())
 
-    def __init__(self, key: bytes | None) -> None:
-        self._key = key
 
-    def __missing__(self, names: tuple[str, str]) -> tuple[str, str]:
-        artist, title = (without_secrets(each.encode(errors="replace").decode()) for each in names)
-        if key := self._key:
-            artist, title = (
-                _pseudonym(key, "artist", fold(artist)),
-                _pseudonym(key, "title", track_key(artist, title)),
-            )
-        self[names] = artist, title
+@lru_cache(maxsize=1024)  # A track stays among the alternatives for many rows running.
+def _renamed(key: bytes | None, artist: str, title: str) -> tuple[str, str]:
+    artist, title = (without_secrets(t.encode(errors="replace").decode()) for t in (artist, title))
+    if key is None:
         return artist, title
+    return (
+        _pseudonym(key, "artist", fold(artist)),
+        _pseudonym(key, "title", track_key(artist, title)),
+    )
 
 
 def _pseudonym(key: bytes, kind: str, name: str) -> str:

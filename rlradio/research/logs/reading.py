@@ -10,7 +10,6 @@ from rlradio.errors import RadioError, require_extra
 from rlradio.model import Play
 from rlradio.research.logs.bundle import PLAYS, is_bundle, open_part
 from rlradio.research.logs.columns import BATCH_CHARACTERS, COLUMNS, REQUIRED, Cells, from_json
-from rlradio.research.logs.duplicates import Duplicates
 from rlradio.research.logs.parsing import parse_plays
 from rlradio.tables import MAX_LINE, column_name
 from rlradio.text import open_text
@@ -46,6 +45,8 @@ def read_logs(
     `dates` is `dmy`, `mdy` or `ymd`, for files whose dates can be read in more than one way.
     The columns in `without` are read as empty, which saves time.
     """
+    from rlradio.research.logs.duplicates import Duplicates  # An export does without numpy.
+
     files = log_files(paths)
     duplicates = Duplicates(len(files))
     for file in files:

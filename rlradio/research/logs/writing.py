@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import UTC
-from itertools import islice
+from itertools import islice, starmap
 from operator import attrgetter
 from pathlib import Path
 from typing import IO, Any
@@ -13,12 +13,21 @@ import msgspec
 from rlradio.errors import RadioError, require_extra
 from rlradio.files import replacing
 from rlradio.model import Play
-from rlradio.research.logs.columns import COLUMNS, Columns, Kind, guard, state_cell, to_json
+from rlradio.research.logs.columns import (
+    COLUMNS,
+    AlternativeCell,
+    Columns,
+    Kind,
+    guard,
+    state_cell,
+    to_json,
+    to_json_lines,
+)
 from rlradio.research.logs.privacy import conceal
 
 BATCH_ROWS = 100
 
-_ALTERNATIVE = attrgetter("channel", "probability", "artist", "title", "features")
+_ALTERNATIVE = attrgetter(*AlternativeCell.__struct_fields__)
 _NEEDS_QUOTES = re.compile('[",\r\n]')
 _Row: Any = msgspec.defstruct("_Row", list(COLUMNS))
 
@@ -46,7 +55,9 @@ def as_columns(plays: Sequence[Play]) -> Columns:
         "started_at": [play.started_at.astimezone(UTC) for play in plays],
         "state": [state_cell(play.state) for play in plays],
         "sliders": [dict(play.sliders) for play in plays],
-        "alternatives": [list(map(_ALTERNATIVE, play.alternatives)) for play in plays],
+        "alternatives": [
+            list(starmap(AlternativeCell, map(_ALTERNATIVE, play.alternatives))) for play in plays
+        ],
     }
 
 
@@ -87,14 +98,10 @@ def _write_csv(file: IO[bytes], batches: Iterable[Columns]) -> None:
         file.write(b"\r\n".join([*map(b",".join, zip(*cells, strict=True)), b""]))
 
 
-def _quoted(cell: bytes) -> bytes:
-    return b'"' + cell.replace(b'"', b'""') + b'"'
-
-
 def _texts(column: list[str]) -> Iterable[bytes]:
     spelled = {text: guard(text).encode(errors="replace") for text in set(column)}
     for text in filter(_NEEDS_QUOTES.search, spelled):
-        spelled[text] = _quoted(spelled[text])
+        spelled[text] = b'"%b"' % spelled[text].replace(b'"', b'""')
     return map(spelled.__getitem__, column)
 
 
@@ -107,14 +114,15 @@ def _scalars(column: list[Any]) -> list[bytes]:
 
 
 def _nested(column: list[Any]) -> list[bytes]:
-    return [b"" if cell in _NOTHING else _quoted(cell) for cell in map(to_json, column)]
+    lines = to_json_lines(column).replace(b'"', b'""').split(b"\n")[:-1]
+    return [b"" if cell in _NOTHING else b'"%b"' % cell for cell in lines]
 
 
 def _write_jsonl(file: IO[bytes], batches: Iterable[Columns]) -> None:
     for columns in batches:
         columns["started_at"] = list(map(bytes.decode, _times(columns["started_at"])))
         rows = map(_Row, *(columns[name] for name in COLUMNS))
-        file.write(b"\n".join([*map(to_json, rows), b""]))
+        file.write(to_json_lines(rows))
 
 
 def _write_parquet(file: IO[bytes], batches: Iterable[Columns]) -> None:

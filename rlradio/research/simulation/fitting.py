@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import least_squares
 
 from rlradio.errors import RadioError
 from rlradio.learning.drawing import Floats
@@ -68,6 +67,8 @@ def fit_population(
     sessions: Sequence[Sequence[int]], start: Population, channels: Sequence[str]
 ) -> Fit:
     """Tastes cannot be told from skips alone, so they stay as in `start`."""
+    from scipy.optimize import least_squares
+
     real = np.full((len(sessions), min(MAX_SESSION, max(map(len, sessions), default=0))), NO_PLAY)
     for row, session in zip(real, sessions, strict=True):
         row[: len(session)] = session[:MAX_SESSION]

@@ -10,7 +10,7 @@ from rlradio.learning import Candidate
 from rlradio.learning.drawing import Floats
 from rlradio.model import Channel
 from rlradio.research.simulation.population import ARTISTS, Crowd, Population
-from rlradio.research.simulation.sound import TRAITS, features
+from rlradio.research.simulation.sound import TRAITS, features, variations
 
 SHELF_DEPTH = 3
 
@@ -33,10 +33,11 @@ class Listener:
     ) -> None:
         self.kind, self.channels, self._rng, self._titles = kind, channels, rng, count(1)
         # Streams of their own, so that turning either trait on leaves all other luck as it was.
-        self._sounds, self._whims = rng.spawn(2)
+        sounds, self._whims = rng.spawn(2)
         self._mind = Crowd(kind, [channel.id for channel in channels], None, rng)
         # Half of the taste in sound is everyone's, and half is their own.
-        self._ear = kind.sound * (1 + self._sounds.normal(size=TRAITS)) / (2 * TRAITS) ** 0.5
+        ear = kind.sound * (1 + sounds.normal(size=TRAITS)) / (2 * TRAITS) ** 0.5
+        self._variations = variations(sounds, ear)
         self._set_sliders(self._mind.sliders)
         self.shelf = [
             [self._new_track(channel) for _ in range(SHELF_DEPTH)]
@@ -50,11 +51,11 @@ class Listener:
 
     def _new_track(self, index: int) -> Track:
         channel, (who, length) = self.channels[index], self._rng.random(2).tolist()
-        artist, traits = int(who * ARTISTS), self._sounds.standard_normal(TRAITS)
+        artist, (variation, appeal) = int(who * ARTISTS), next(self._variations)
         name, title = f"{channel.name} artist {artist + 1}", f"Track {next(self._titles)}"
-        sound = features(channel.id, artist, traits)
+        sound = features(channel.id, artist, variation)
         candidate = Candidate(channel.id, name, title, sound, channel.name)
-        return Track(candidate, index, artist, round(150 + 200 * length, 1), traits @ self._ear)
+        return Track(candidate, index, artist, round(150 + 200 * length, 1), appeal)
 
     def sit_down(self) -> None:
         self._mind.sit_down()

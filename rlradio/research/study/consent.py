@@ -18,7 +18,7 @@ def consent_text(protocol: Protocol) -> str:
         "What is recorded: for each track played during a phase, the date, the time and your time "
         f"zone; the channel; {_names(protocol)}; numbers that describe its sound; how much of it "
         "you heard; whether you liked it, paused it, moved within it or touched the player; a "
-        "random id of its station; your sliders; and the other tracks that "
+        "number for its station; your sliders; and the other tracks that "
         "could have played. Also your survey answers and your participant number, if you were "
         "given one. You appear under a random id.",
         "What is not: your name, your own channels and listening history, and anything played "

@@ -41,3 +41,7 @@ class Measurement:
     """Seconds of silence before the sound starts."""
     lead_out: float
     """Seconds of silence after it ends. Both leads are 0 when nothing but silence is there."""
+    talk_in: float = 0.0
+    """Seconds from the start to the end of a presenter's bare speech, or 0 if there is none."""
+    talk_out: float = 0.0
+    """Seconds from where such speech begins to the end, or 0."""

@@ -14,6 +14,8 @@ from rlradio.audio.spectra import Spectra
 
 WEIGHTS = Path(__file__).with_name("speech_weights.json")
 """Written by `python -m tools.speech.fit`."""
+BARE_WEIGHTS = Path(__file__).with_name("bare_speech_weights.json")
+"""For speech with no music at all. Written by `python -m tools.speech.fit_bare`."""
 CUE_LIMIT = 4
 """In standard deviations, so that no one cue of an outlandish sound can decide."""
 _VOTE_LIMIT = 3
@@ -28,21 +30,25 @@ class Network(NamedTuple):
     output: Floats
     output_bias: Floats
 
-    def score(self, cues: Floats) -> float:
-        """Above 0 for talk, given one row of cues for each excerpt."""
+    def odds(self, cues: Floats) -> Floats:
+        """The log odds of talk for each row of cues."""
         inputs = np.clip((cues - self.centre) / self.spread, -CUE_LIMIT, CUE_LIMIT)
         # einsum, because a matrix product may wake BLAS's threads, which then spin.
         units = np.tanh(np.einsum("ec,ch->eh", inputs, self.hidden) + self.hidden_bias)
         odds = (units * self.output).sum(axis=1) + self.output_bias
-        return float(np.clip(odds, -_VOTE_LIMIT, _VOTE_LIMIT).mean())
+        return np.asarray(np.clip(odds, -_VOTE_LIMIT, _VOTE_LIMIT), np.float32)
 
 
 def is_speech(excerpts: Sequence[Spectra]) -> bool:
     """Whether most of it is talk. With nothing to hear, it is not."""
-    return bool(excerpts) and _network().score(np.array([cues_of(e) for e in excerpts])) > 0
+    return bool(excerpts) and bool(odds_of(excerpts, load_network(WEIGHTS)).mean() > 0)
+
+
+def odds_of(excerpts: Sequence[Spectra], network: Network) -> Floats:
+    return network.odds(np.array([cues_of(excerpt) for excerpt in excerpts]))
 
 
 @cache
-def _network() -> Network:
-    weights = json.loads(WEIGHTS.read_text(encoding="utf-8"))
+def load_network(path: Path) -> Network:
+    weights = json.loads(path.read_text(encoding="utf-8"))
     return Network(**{name: np.array(values, np.float32) for name, values in weights.items()})

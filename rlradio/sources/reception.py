@@ -28,6 +28,8 @@ class Recording:
     path: Path
     artist: str = ""
     title: str = ""
+    text: str = ""
+    """The title as the station sent it, to be read again when more is known of its wording."""
     album: str = ""
     art_url: str = ""
     """An HTTP address that the station gave for the cover. Unchecked: it may not be a picture."""

@@ -41,7 +41,7 @@ _OWNER = "<changeowner><user>icecast2</user><group>icecast</group></changeowner>
 class Icecast:
     def __init__(self, burst_bytes=65535):
         self._burst = burst_bytes
-        self._password = secrets.token_hex(8)
+        self.password = secrets.token_hex(8)
         self._stopping = threading.Event()
         self._sources = []
 
@@ -55,7 +55,7 @@ class Icecast:
         config.write_text(
             _CONFIG.format(
                 burst=self._burst,
-                password=self._password,
+                password=self.password,
                 port=self.port,
                 folder=self._folder,
                 owner=_OWNER if as_root else "",
@@ -105,9 +105,12 @@ class Icecast:
         self._sources.append(thread)
         thread.start()
         deadline = time.monotonic() + 30
-        while f'mount="{path}"'.encode() not in self._admin("listmounts")[1]:
+        while not self.has_mount(path):
             assert time.monotonic() < deadline, f"Icecast did not mount {path}"
         return f"http://127.0.0.1:{self.port}{path}"
+
+    def has_mount(self, path):
+        return f'mount="{path}"'.encode() in self._admin("listmounts")[1]
 
     def _stream(self, source, path, songs, speed, lead):
         began, at = time.monotonic(), 0.0
@@ -141,4 +144,4 @@ class Icecast:
             return response.status, response.read()
 
     def _login(self, user):
-        return "Basic " + base64.b64encode(f"{user}:{self._password}".encode()).decode()
+        return "Basic " + base64.b64encode(f"{user}:{self.password}".encode()).decode()

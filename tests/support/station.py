@@ -16,7 +16,18 @@ from dataclasses import dataclass, field
 
 from tests.support.station_audio import CODECS, Song, encode, song, tone, tone_song
 
-__all__ = ["Reply", "Request", "Song", "Station", "Stream", "encode", "song", "tone", "tone_song"]
+__all__ = [
+    "Reply",
+    "Request",
+    "Song",
+    "Station",
+    "Stream",
+    "encode",
+    "song",
+    "titled",
+    "tone",
+    "tone_song",
+]
 
 
 @dataclass
@@ -119,6 +130,15 @@ class Stream:
         for current in itertools.cycle(self.songs) if self.then == "loop" else self.songs:
             yield at, current
             at += current.seconds
+
+
+def titled(audio, seconds, *titles):
+    """Unbroken audio, with each title shown from its time."""
+    edges = [round(len(audio) * at / seconds) for at, _ in titles] + [len(audio)]
+    return [
+        Song(audio[start:end], seconds * (end - start) / len(audio), title)
+        for (start, end), (_, title) in zip(itertools.pairwise(edges), titles, strict=True)
+    ]
 
 
 def icy_block(title):

@@ -111,3 +111,11 @@ def decode(data):
 def pitch(samples, rate):
     """The strongest frequency, in Hz."""
     return float(np.abs(np.fft.rfft(samples)).argmax() * rate / len(samples))
+
+
+def read_samples(path, *, trimmed=True):
+    """Any audio file in mono at RATE. `trimmed` leaves out the near silence at its ends."""
+    command = ["ffmpeg", "-v", "error", "-i", path, *f"-ac 1 -ar {RATE} -f f32le -".split()]
+    samples = np.frombuffer(subprocess.run(command, capture_output=True, check=True).stdout, "f4")
+    loud = np.flatnonzero(np.abs(samples) > 0.1 * samples.std()) if trimmed else []
+    return samples[loud[0] : loud[-1] + 1] if len(loud) else samples

@@ -13,7 +13,7 @@ class Listener:
     def __init__(self, folder, *mirrors, habits=None, encoding=None, **options):
         self.events, self.folder = [], folder
         self.habits = {} if habits is None else habits
-        station = model.Station("My station", mirrors, encoding)
+        self.station = station = model.Station("My station", mirrors, encoding)
         self.receiver = StreamReceiver(
             station, folder, self.events.append, habits=self.habits, **options
         )

@@ -62,7 +62,7 @@ def cross_validated(paths, cues):
         rest = np.flatnonzero(folds != fold)
         network = fit_segments([paths[i] for i in rest], [cues[i] for i in rest])
         for index in np.flatnonzero(folds == fold):
-            scores[index] = network.score(cues[index])
+            scores[index] = network.odds(cues[index]).mean()
     return scores
 
 
@@ -84,16 +84,20 @@ def read_cues(folder):
     return paths, [cues[path] for path in paths]
 
 
+def save(network, path):
+    rows = [
+        f'"{name}": {json.dumps(np.round(np.asarray(values, float), 4).tolist())}'
+        for name, values in network._asdict().items()
+    ]
+    path.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     paths, cues = read_cues(parser.parse_args().corpus / "train")
     print_dropped(paths, dropped=cross_validated(paths, cues) > 0)
-    rows = [
-        f'"{name}": {json.dumps(np.round(np.asarray(values, float), 4).tolist())}'
-        for name, values in fit_segments(paths, cues)._asdict().items()
-    ]
-    speech.WEIGHTS.write_text("{\n" + ",\n".join(rows) + "\n}\n")
+    save(fit_segments(paths, cues), speech.WEIGHTS)
 
 
 if __name__ == "__main__":

@@ -5,9 +5,10 @@ import time
 import uuid
 from typing import Any
 
+from rlradio.errors import RadioError
 from rlradio.sources.http import HttpError, NetworkError
 from rlradio.sources.reception import Condition, Health
-from rlradio.sources.stream.cutting.habits import digest
+from rlradio.sources.stream.titles.reader import digest
 
 FIRST_WAIT_SECONDS = 1.0
 LONGEST_WAIT_SECONDS = 300.0
@@ -15,15 +16,28 @@ LONGEST_OUTAGE_WAIT_SECONDS = 30.0
 """Short, since it costs a station nothing while it is our network that is down."""
 LONGEST_RETRY_AFTER_SECONDS = 6 * 3600.0
 
+FILE_SECONDS = 12 * 3600.0
+"""A file is not fetched again for so long. It may be a bulletin that is replaced each day."""
+PLACEHOLDER_SECONDS = 600.0
+"""The same for what may be only a message that the station is off the air."""
+
 _DOUBLINGS, _LATER_GROWTH = 4, 1.2
 """Doubling for longer would leave a station that is back unheard for as long as it was away."""
 _THIS_RUN = uuid.uuid4().hex
 
 
-class Backoff:
-    """Kept in the habits, by the wall clock, so that a new receiver does not start afresh.
+class FileEnded(RadioError):
+    """All that the address has was received, so asking again would bring only the same."""
 
-    A new run of the program does: the listener may have just mended the network. Only a
+    def __init__(self, message: str, *, is_certain: bool) -> None:
+        super().__init__(message)
+        self.seconds = FILE_SECONDS if is_certain else PLACEHOLDER_SECONDS
+
+
+class Backoff:
+    """Owns a station's failures. They are kept in its habits, so a new receiver knows them.
+
+    A new run of the program starts afresh: the listener may have just mended the network. Only a
     Retry-After outlasts it.
     """
 
@@ -32,6 +46,7 @@ class Backoff:
         self._random = random.Random()
         if habits.get("failed_in", _THIS_RUN) != _THIS_RUN:
             self.succeeded()
+            self.forget_files()
 
     @property
     def failures(self) -> int:
@@ -67,7 +82,12 @@ class Backoff:
         return _until(self._habits.get("retry_at", 0.0), LONGEST_WAIT_SECONDS)
 
     def note(self, address: str, error: Exception) -> None:
-        """Remember a Retry-After."""
+        """Remember a Retry-After, or that the address was a file."""
+        if isinstance(error, FileEnded):
+            now = time.time()
+            kept = {k: v for k, v in self._habits.get("files", {}).items() if v[0] > now}
+            fetched = {digest(address): [now + error.seconds, str(error)]}
+            self._habits.update(files=kept | fetched, failed_in=_THIS_RUN)
         if isinstance(error, HttpError) and error.retry_after:
             now = time.time()
             kept = {k: v for k, v in self._habits.get("retry_after", {}).items() if v[0] > now}
@@ -75,8 +95,14 @@ class Backoff:
             refusal = [until, str(error), error.status]
             self._habits["retry_after"] = kept | {digest(address): refusal}
 
-    def refusal(self, address: str) -> HttpError | None:
-        """What the address last said, if the time for which it asked to be left alone is not up."""
+    def forget_files(self) -> None:
+        self._habits.pop("files", None)
+
+    def refusal(self, address: str) -> RadioError | None:
+        """Why the address is not to be tried now, if it is not."""
+        until, message = self._habits.get("files", {}).get(digest(address), (0, ""))
+        if _until(until, FILE_SECONDS):
+            return RadioError(message)
         until, message, status = self._habits.get("retry_after", {}).get(
             digest(address), (0, "", 0)
         )

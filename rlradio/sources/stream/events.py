@@ -1,10 +1,10 @@
-"""What every kind of stream is reduced to: frames of audio, and labels between them."""
+"""What every kind of stream is reduced to: frames of audio, and metadata between them."""
 
-from dataclasses import dataclass
-from enum import Enum, auto
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rlradio.model import track_key
+TAG_SEPARATOR = "\x1f"
+"""A control character, so no cleaned text holds it."""
 
 
 class Format(NamedTuple):
@@ -31,32 +31,21 @@ class Frame(NamedTuple):
     """It is not what the MPEG frame before led one to expect: bytes lay between, or it differs."""
 
 
-class Kind(Enum):
-    SONG = auto()
-    BLANK = auto()
-    """No title, or one that says nothing."""
-    SLOGAN = auto()
-    """The station speaking of itself."""
-    AD = auto()
-
-
 @dataclass(frozen=True, slots=True)
-class Label:
-    """What the station says is on from here."""
+class Metadata:
+    """What the station says is on from here, before its wording has been read."""
 
-    kind: Kind = Kind.BLANK
-    artist: str = ""
-    title: str = ""
+    text: str = ""
+    """Where artist and title came apart, they are joined by TAG_SEPARATOR."""
+    album: str = ""
+    art_url: str = ""
+    art_data: bytes = field(default=b"", repr=False)
+    is_ad: bool = False
+    """A marker outside the text says so."""
     seconds: float | None = None
     """The stated length of an ad."""
     exact: bool = False
-    """The audio is known to begin just here, as at the start of an Ogg link."""
-    doubtful: bool = False
-    """It is taken for a song, but names the station or a web site."""
-
-    @property
-    def key(self) -> str:
-        return track_key(self.artist, self.title)
+    """It is tied to this very frame, as at the start of an Ogg link, and is not early or late."""
 
 
-Event = Frame | Label
+Event = Frame | Metadata

@@ -4,12 +4,15 @@ from bisect import bisect_left, bisect_right
 
 from rlradio.sources.stream.events import Format, Frame
 
-MOST_SECONDS = 80.0
+MOST_SECONDS = 140.0
+"""Reached only while a cut is in doubt."""
 CONTEXT_SECONDS = 24.0
 """How far before a title the cutter may listen."""
 
 
 class FrameBuffer:
+    """Owns the frames that a cut may still need, and the connection's clock."""
+
     def __init__(self) -> None:
         self.now = 0.0
         """Seconds of audio since the connection opened."""

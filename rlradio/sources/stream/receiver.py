@@ -13,14 +13,17 @@ from rlradio.model import Station
 from rlradio.sources import http
 from rlradio.sources.http import Cancelled, Client, HttpError, NetworkError
 from rlradio.sources.reception import Condition, Health, Report
-from rlradio.sources.stream.backoff import Backoff
+from rlradio.sources.stream.backoff import Backoff, FileEnded
 from rlradio.sources.stream.cutting.cutter import Cutter, CutterContext
-from rlradio.sources.stream.cutting.habits import PrerollDetector, Slogans, digest
-from rlradio.sources.stream.cutting.pending_cuts import JINGLE_SECONDS
 from rlradio.sources.stream.cutting.pieces import InterruptedPiece
+from rlradio.sources.stream.cutting.prerolls import PrerollDetector
 from rlradio.sources.stream.cutting.uncut import UncutRecorder
 from rlradio.sources.stream.events import Frame
+from rlradio.sources.stream.titles.reader import TitleReader, digest
+from rlradio.sources.stream.titles.slogans import JINGLE_SECONDS
+from rlradio.sources.stream.titles.wording import KnownSongs
 from rlradio.sources.stream.transport.opening import Broadcast, open_address
+from rlradio.words import clock
 
 MAX_PLAYLIST_DEPTH = 4
 MAX_ADDRESSES = 20
@@ -28,7 +31,7 @@ MAX_ADDRESSES = 20
 MAX_BYTES_WITHOUT_AUDIO = 6 << 20
 MAX_BYTES_A_SECOND = 1_500_000
 
-_NOT_AUDIO = "The address sends no audio that RLradio can play (MP3, AAC, Ogg or HLS)."
+_NOT_AUDIO = "The address sends no audio that RLradio can play (MP3, AAC, Ogg, FLAC or HLS)."
 _BEHIND_SECONDS = 15.0
 _PATIENCE_SECONDS = 16.0
 _LONGEST_LOOP_SECONDS = 600.0
@@ -37,7 +40,11 @@ log = logging.getLogger(__name__)
 
 
 class StreamReceiver:
-    """Receives in a thread of its own, from its making until `close`."""
+    """Owns one station's connection, in a thread of its own, from its making until `close`.
+
+    `habits` is JSON data in which it keeps what it learns of the station; the caller stores it.
+    With `talk`, short pieces and those named by a slogan are kept. With `uncut`, nothing is cut.
+    """
 
     def __init__(
         self,
@@ -48,10 +55,14 @@ class StreamReceiver:
         habits: dict[str, Any],
         talk: bool = False,
         uncut: bool = False,
+        known_songs: KnownSongs | None = None,
     ) -> None:
         self._station, self._habits, self._uncut = station, habits, uncut
         self._context = CutterContext(folder, report, habits, talk, InterruptedPiece())
+        self._known_songs = known_songs or {}
         self._backoff = Backoff(habits)
+        if uncut:
+            self._backoff.forget_files()
         self._stop = threading.Event()
         self._client = Client(self._stop)
         self._thread = threading.Thread(target=self._run, name="receiver", daemon=True)
@@ -146,11 +157,11 @@ class StreamReceiver:
     def _receive(self, broadcast: Broadcast, mirror: str) -> float:
         """One connection, to its clean close. Returns the seconds of audio that it brought."""
         context, prerolls = self._context, PrerollDetector(self._habits)
-        slogans = Slogans(self._habits, (broadcast.name, self._station.name))
+        titles = TitleReader(self._habits, self._station, self._known_songs, broadcast.name)
         sink = (
-            UncutRecorder(context.folder, context.report)
+            UncutRecorder(context.folder, context.report, titles)
             if self._uncut
-            else Cutter(context, slogans, prerolls)
+            else Cutter(context, titles, prerolls, is_file=broadcast.is_file)
         )
         opened_at = time.time()
         try:
@@ -160,16 +171,23 @@ class StreamReceiver:
             raise
         else:
             seconds = sink.buffer.now
-            repeated = seconds > 0 and _repeating(sink, prerolls)
+            repeated = seconds > 0 and not broadcast.is_file and _repeating(sink, prerolls)
             # A server also closes on a listener who has fallen behind, as after a sleep.
-            kept_up = time.time() - opened_at < seconds + _BEHIND_SECONDS
+            kept_up = broadcast.is_file or time.time() - opened_at < seconds + _BEHIND_SECONDS
             sink.finish(cleanly=kept_up and not repeated)
         finally:
             sink.abandon()
+            titles.close(sink.buffer.now)
+        if broadcast.is_file and seconds:
+            message = f"The address is one recording of {clock(seconds)}, not a live stream."
+            raise FileEnded(message, is_certain=seconds >= JINGLE_SECONDS)
         if repeated:
+            message = f"The station sends the same {seconds:.0f} seconds and hangs up."
             if seconds < JINGLE_SECONDS:
                 prerolls.learn()
-            raise NetworkError(f"The station sends the same {seconds:.0f} seconds and hangs up.")
+            elif not broadcast.name:  # A file whose server did not state its length.
+                raise FileEnded(message, is_certain=False)
+            raise NetworkError(message)
         return seconds
 
     def _feed(
@@ -183,13 +201,17 @@ class StreamReceiver:
         first_byte = audio_byte = client.received_bytes
         audio_at = time.monotonic()
         announced = proven = False
+        about = broadcast.name, broadcast.genre, broadcast.kbps, client.public_only
+        receiving = Health(Condition.RECEIVING, "", *about)
+        if isinstance(sink, Cutter):
+            sink.receiving = receiving
         for batch in broadcast.batches:
             before = buffer.now
             for event in batch:
                 if self._stop.is_set():
                     raise Cancelled
                 if not isinstance(event, Frame):
-                    sink.add_label(event)
+                    sink.add_metadata(event)
                     continue
                 sink.add_frame(event)
                 # A station that failed, and opens just as it did then, has not yet recovered.
@@ -198,8 +220,7 @@ class StreamReceiver:
                     or buffer.now > JINGLE_SECONDS
                 ):
                     announced = True
-                    about = broadcast.name, broadcast.genre, broadcast.kbps, client.public_only
-                    self._context.report(Health(Condition.RECEIVING, "", *about))
+                    self._context.report(receiving)
             sink.flush()
             now, received = time.monotonic(), client.received_bytes
             if buffer.now > before:

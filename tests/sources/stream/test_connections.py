@@ -259,9 +259,10 @@ def test_the_same_few_seconds_every_time(station, listen, live, quick_retries):
     listen(loop, live).until(lambda it: "0" in [piece.title for piece in it.begun])
 
 
-def test_a_file_is_not_fetched_over_and_over(station, listen, quick_retries):
-    listener = listen(station.serve("/a.mp3", Reply(tone_song(400, 110).audio)))
-    listener.until(lambda it: it.habits.get("dead")).until_trouble("the same 110 seconds")
+def test_a_file_of_unstated_length_is_not_fetched_over_and_over(station, listen, quick_retries):
+    url = station.serve("/a.mp3", Stream([tone_song(400, 110)], metaint=0, name="", then="close"))
+    listener = listen(url).until(lambda it: it.habits.get("failures", 0) > 4)
+    assert "the same 110 seconds" in listener.troubles[-1].detail and station.connections() == 2
 
 
 def test_the_codec_and_rate_may_differ_after_a_reconnect(hear):

@@ -7,23 +7,15 @@ import numpy as np
 import pytest
 
 from rlradio.sources.reception import Outcome
-from rlradio.sources.stream.cutting import habits, pieces, track_writer
-from tests.support.station import Song, Stream, encode, song, tone, tone_song
+from rlradio.sources.stream.cutting import pieces, track_writer
+from rlradio.sources.stream.titles import reader
+from tests.support.station import Stream, encode, song, titled, tone, tone_song
 from tests.support.station_audio import RATE, decode
 from tests.support.station_listener import lead_in, pitches
 
 
 def songs(count=4, codec="mp3", gap=1.0):
     return [tone_song(400 + 100 * n, 30, f"A - {n}", codec, gap=gap) for n in range(count)]
-
-
-def titled(audio, seconds, *titles):
-    """One unbroken MP3, with each title shown from its time."""
-    edges = [round(len(audio) * at / seconds) for at, _ in titles] + [len(audio)]
-    return [
-        Song(audio[start:end], seconds * (end - start) / len(audio), title)
-        for (start, end), (_, title) in zip(pairwise(edges), titles, strict=True)
-    ]
 
 
 @pytest.mark.parametrize("codec", ["mp3", "aac", "he-aac"])
@@ -77,7 +69,8 @@ def test_with_nothing_to_hear_the_cut_is_at_the_title(hear):
 
 def test_with_nothing_to_hear_a_stations_usual_lag_is_taken_off(hear):
     audio = tone_song(400, 110).audio
-    heard = hear(titled(audio, 110, (0, "A - 0"), (45, "A - 1")), habits={"lags": [6, 6.2, 5.9]})
+    learned = hear(Stream(songs(5), title_lag=6)).habits
+    heard = hear(titled(audio, 110, (0, "B - 0"), (45, "B - 1")), habits=learned)
     assert heard.ended[0].seconds == pytest.approx(39, abs=0.6)
 
 
@@ -167,8 +160,8 @@ def test_pieces_that_run_on_lose_no_audio(hear, monkeypatch, codec, rate, kbps):
 
 
 def test_a_frozen_title_gives_way_to_tracks_of_a_few_minutes(hear, monkeypatch):
-    for module in (habits, track_writer):
-        monkeypatch.setattr(module, "MAX_TRACK_SECONDS", 300)
+    monkeypatch.setattr(track_writer, "MAX_TRACK_SECONDS", 300)
+    monkeypatch.setattr(reader, "FROZEN_SECONDS", 300)
     part = tone_song(300, 66, "A - Stuck", gap=0.5, rate=16000, kbps=16)
     heard = hear([replace(part, title="A - Before"), *[part] * 12])
     assert heard.ended[1].title == "Stuck" and heard.ended[1].outcome is Outcome.BROKEN

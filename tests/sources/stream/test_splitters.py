@@ -12,13 +12,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rlradio.errors import RadioError
+from rlradio.model import Station
 from rlradio.sources.reception import Began, Ended
 from rlradio.sources.stream.cutting.cutter import Cutter, CutterContext
-from rlradio.sources.stream.cutting.habits import PrerollDetector, Slogans
 from rlradio.sources.stream.cutting.pieces import InterruptedPiece
-from rlradio.sources.stream.events import Frame, Kind, Label
+from rlradio.sources.stream.cutting.prerolls import PrerollDetector
+from rlradio.sources.stream.events import Frame, Metadata
 from rlradio.sources.stream.formats.mpeg import MpegSplitter, self_contained
 from rlradio.sources.stream.formats.ogg import OggSplitter
+from rlradio.sources.stream.titles.reader import TitleReader
 from rlradio.sources.stream.transport.icy import split_icy
 from rlradio.sources.stream.transport.segments import SegmentReader
 from tests.support.station import Stream, encode, tone, tone_song
@@ -63,11 +65,13 @@ def pieces(batches):
     reports = []
     with tempfile.TemporaryDirectory() as folder:
         context = CutterContext(Path(folder), reports.append, {}, False, InterruptedPiece())
-        cutter = Cutter(context, Slogans({}, ["Test FM"]), PrerollDetector({}))
+        cutter = Cutter(
+            context, TitleReader({}, Station("Test FM", ("",)), {}), PrerollDetector({})
+        )
         with suppress(RadioError):
             for batch in batches:
                 for event in batch:
-                    (cutter.add_frame if isinstance(event, Frame) else cutter.add_label)(event)
+                    (cutter.add_frame if isinstance(event, Frame) else cutter.add_metadata)(event)
                 cutter.flush()
         cutter.finish(cleanly=True)
         context.interrupted.settle(None)
@@ -118,16 +122,17 @@ def test_any_bytes_give_events_or_a_clear_error(parts):
     readers = MpegSplitter(read_tags=True).feed, OggSplitter().feed, SegmentReader().read
     for read in readers:
         with suppress(RadioError):
-            assert all(isinstance(event, Frame | Label) for event in read(data))
+            assert all(isinstance(event, Frame | Metadata) for event in read(data))
 
 
 LABELS = [
-    *(Label(Kind.SONG, "A", str(n), exact=n == 3) for n in range(4)),
-    Label(),
-    Label(Kind.SONG, "", "Test FM"),
-    Label(Kind.SONG, "Test FM", "All Day"),
-    Label(Kind.AD),
-    Label(Kind.AD, seconds=4),
+    *(Metadata(f"A - {n}", exact=n == 3) for n in range(4)),
+    Metadata(),
+    Metadata("Test FM"),
+    Metadata("Test FM - All Day"),
+    Metadata("Sunny - Days", exact=True),
+    Metadata(is_ad=True),
+    Metadata(is_ad=True, seconds=4),
 ]
 
 

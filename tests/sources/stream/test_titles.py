@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from rlradio.sources.stream.events import Kind
-from rlradio.sources.stream.titles.metadata import icy_label, id3_label
+from rlradio.sources.stream.titles.metadata import from_icy, from_id3
+from rlradio.sources.stream.titles.style import Kind, learn_style
 from tests.support.station import tone_song
 
 TITLES = [
@@ -30,6 +30,11 @@ TITLES = [
 ]
 
 
+def kind_of(block, encoding=None):
+    sent = from_icy(block, encoding)
+    return Kind.AD if sent.is_ad else learn_style([], ["Test FM"], {}).read(sent.text).kind
+
+
 def test_titles_read_right_from_a_station(hear):
     heard = hear([tone_song(400, 21, block, gap=1) for block, _, _ in TITLES])
     assert [(r.artist, r.title) for r in heard.ended] == [title[1:] for title in TITLES]
@@ -44,7 +49,7 @@ def test_a_stations_encoding_can_be_set(hear):
 
 @pytest.mark.parametrize("encoding", ["no such", "hex", "utf-16", "ascii"])
 def test_a_wrong_encoding_does_not_raise(encoding):
-    assert icy_label(b"StreamTitle='Ren\xe9e - Caf\xe9';", encoding).kind is Kind.SONG
+    assert kind_of(b"StreamTitle='Ren\xe9e - Caf\xe9';", encoding) is Kind.SONG
 
 
 def test_other_attributes_changing_is_no_new_track(hear):
@@ -57,7 +62,7 @@ def test_other_attributes_changing_is_no_new_track(hear):
 
 @pytest.mark.parametrize("title", ["", " - ", "Unknown", "unknown - UNKNOWN", "N/A", "..."])
 def test_junk_titles_are_blank(title):
-    assert icy_label(f"StreamTitle='{title}';".encode()).kind is Kind.BLANK
+    assert kind_of(f"StreamTitle='{title}';".encode()) is Kind.BLANK
 
 
 @pytest.mark.parametrize(
@@ -73,11 +78,11 @@ def test_junk_titles_are_blank(title):
     ],
 )
 def test_ad_markers(block):
-    assert icy_label(block).kind is Kind.AD
+    assert kind_of(block) is Kind.AD
 
 
 @settings(derandomize=True, deadline=None, max_examples=60)
 @given(st.binary(max_size=200))
-def test_any_bytes_give_a_label_or_none(data):
-    for label in icy_label(b"StreamTitle='" + data), id3_label(b"ID3\4\0\0\0\0\0\x40TIT2" + data):
-        assert label is None or (label.artist + label.title).encode().count(b"\0") == 0
+def test_any_bytes_give_metadata_or_none(data):
+    for sent in from_icy(b"StreamTitle='" + data), from_id3(b"ID3\4\0\0\0\0\0\x40TIT2" + data):
+        assert sent is None or sent.text.encode().count(b"\0") == 0

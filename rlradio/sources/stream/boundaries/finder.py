@@ -4,8 +4,10 @@ PyAV and numpy are imported inside the methods, since the first piece must not w
 """
 
 import threading
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from rlradio.sources.stream.boundaries.lags import Lags
 from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 if TYPE_CHECKING:
@@ -17,20 +19,26 @@ SLACK_SECONDS = 1.5
 """A title waits for the next ICY block, which makes it later still."""
 
 _AROUND_SECONDS = REACH_SECONDS + SLACK_SECONDS + 3
-_CROSSFADE_CONTEXT_SECONDS = 20.0
-_KEPT_LAGS = 7
-_STEADY_SECONDS = 0.75
-_STRAY_SECONDS = 3.0
+_CONTEXT_SECONDS = 22.0
+_WEIGHT_OF_A_GAP = 1.0
+_COST_OF_WAITING = 3.0
+"""For a start that lies well before its title, which had to wait for a slogan."""
+_LEAST_EVIDENCE = 2.0
+"""All three are log likelihoods."""
 
 _one_at_a_time = threading.Lock()
 """A look takes megabytes, and all the stations may change their titles at once."""
 
 
 class BoundaryFinder:
-    """In each method the title came at `at`, during a piece that began at `start`."""
+    """Searches one connection's buffer, and owns what is known of the station's lags.
+
+    In each method the title came at `at`, during a piece that began at `start`.
+    """
 
     def __init__(self, buffer: FrameBuffer, habits: dict[str, Any]) -> None:
-        self._buffer, self._habits = buffer, habits
+        self.lags = Lags(habits)
+        self._buffer = buffer
 
     def sure_gap(self, at: float, start: float) -> "Boundary | None":
         """One silent gap that is over, just where the title is: no more audio could better it."""
@@ -46,46 +54,54 @@ class BoundaryFinder:
 
     def sure_splice(self, at: float, start: float) -> "Boundary | None":
         """A splice just where the title is, with no gap or other splice to rival it."""
-        found = self.boundaries(at, start)
+        found = self.boundaries(at, at, start)
         alone = len(found) == 1 and found[0].since == found[0].at
         return found[0] if alone and found[0].distance(at) <= SLACK_SECONDS else None
 
-    def boundaries(self, at: float, start: float) -> "list[Boundary]":
-        """The gaps and splices from a little before the title on."""
+    def boundaries(self, since: float, at: float, start: float) -> "list[Boundary]":
+        """The gaps and splices from a little before `since` on."""
         from rlradio.sources.stream.boundaries.gaps import gaps
-        from rlradio.sources.stream.boundaries.transitions import splices
+        from rlradio.sources.stream.boundaries.splices import splices
         from rlradio.sources.stream.boundaries.waveform import decode_range
 
         with _one_at_a_time:
-            sound = decode_range(self._buffer, at - _AROUND_SECONDS, at + 2 * _AROUND_SECONDS)
+            sound = decode_range(self._buffer, since - _AROUND_SECONDS, at + 2 * _AROUND_SECONDS)
             if sound is None:
                 return []
             found = gaps(sound)
             found += [s for s in splices(sound) if all(gap.distance(s.at) > 1 for gap in found)]
         return [boundary for boundary in found if boundary.since > start + 1]
 
-    def crossfade(self, at: float, start: float, to_next_title: float) -> float:
-        """The best guess where there is neither gap nor splice."""
-        from statistics import median
+    def crossfade(
+        self, since: float, at: float, start: float, end: float, hints: "Sequence[Boundary]"
+    ) -> float:
+        """The likeliest place between `start` and `end`, by the sound and by the station's lags.
 
-        from rlradio.sources.stream.boundaries.transitions import crossfade
+        The title may have been due at any time from `since` on. `hints` are gaps that may as well
+        be rests in the music.
+        """
+        from rlradio.sources.stream.boundaries.crossfades import log_likelihoods
         from rlradio.sources.stream.boundaries.waveform import decode_range
 
-        context, reach = _CROSSFADE_CONTEXT_SECONDS, REACH_SECONDS + SLACK_SECONDS
         with _one_at_a_time:
-            sound = decode_range(
-                self._buffer, max(start, at - context), at + min(context, to_next_title)
-            )
-            found = crossfade(sound, max(start + 2, at - reach), at + reach) if sound else None
-        lags = self._habits.get("lags", [])
-        if found is not None:
-            self.note_lag(at - found)
-        # Most stations are always late by the same, which is surer than one reading of the sound.
-        usual = median(lags or [0.0])
-        steady = len(lags) >= 3 and median(abs(lag - usual) for lag in lags) <= _STEADY_SECONDS
-        if steady and (found is None or abs(at - found - usual) > _STRAY_SECONDS):
-            return float(at - usual)
-        return at if found is None else found
+            first = max(start, since - _CONTEXT_SECONDS)
+            sound = decode_range(self._buffer, first, at + _CONTEXT_SECONDS)
+            curve = dict(zip(*log_likelihoods(sound), strict=True)) if sound else {}
+        reach = REACH_SECONDS + SLACK_SECONDS
+        earliest, latest = since - reach, min(at + reach, end)
+        scores = {float(t): float(score) for t, score in curve.items() if earliest <= t <= latest}
+        if not scores or max(scores.values()) - min(scores.values()) < _LEAST_EVIDENCE:
+            return self.lags.song_start(at)
+        for gap in hints:
+            if near := [score for t, score in scores.items() if gap.distance(t) < 1]:
+                scores[gap.at] = max(near) + _WEIGHT_OF_A_GAP * gap.strength
+        waited = self.lags.log_prior(0.0) - _COST_OF_WAITING
 
-    def note_lag(self, seconds: float) -> None:
-        self._habits["lags"] = [*self._habits.get("lags", []), round(seconds, 2)][-_KEPT_LAGS:]
+        def posterior(time: float) -> float:
+            prior = self.lags.log_prior(at - time)
+            return scores[time] + (max(prior, waited) if since < time < at else prior)
+
+        best: float = max(scores, key=posterior)
+        if since == at and latest == at + reach:
+            self.lags.note({at - time: score for time, score in scores.items()})
+        return best

@@ -11,12 +11,15 @@ from rlradio.sources.stream.events import Format
 from rlradio.sources.stream.frame_buffer import FrameBuffer
 
 HOP_SECONDS = 0.01
+HOPS_A_STEP = 10
+"""A step is one row of a spectrogram."""
 FLOOR_DB = -90.0
 SILENT_DB = -72.0
 
 Floats = NDArray[np.float32]
 
 _WARM_UP_SECONDS = 0.12
+_HIGHEST_HZ = 12_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,29 @@ class Waveform:
 
     def time(self, hop: float) -> float:
         return float(self.start + hop * self.hop_seconds)
+
+    @property
+    def step_seconds(self) -> float:
+        return HOPS_A_STEP * self.hop_seconds
+
+    def spectrogram(self) -> tuple[Floats, Floats]:
+        """The power at each step and frequency, and the frequencies in Hz."""
+        count, hop = len(self.hops) // HOPS_A_STEP, self.hops.shape[1]
+        steps = self.hops[: count * HOPS_A_STEP].reshape(count, HOPS_A_STEP * hop)
+        size = 1 << (steps.shape[1].bit_length() - 1)
+        hertz = np.fft.rfftfreq(size, self.hop_seconds / hop).astype(np.float32)
+        hertz = hertz[hertz <= min(_HIGHEST_HZ, 0.9 * hertz[-1])]
+        power, window = np.empty((count, len(hertz)), np.float32), np.hanning(size).astype("f4")
+        for at in range(0, count, 64):  # In blocks, to keep the transform's memory small.
+            spectrum = np.fft.rfft(steps[at : at + 64, :size] * window)
+            power[at : at + 64] = np.abs(spectrum[:, : len(hertz)]) ** 2
+        return power, hertz
+
+    @staticmethod
+    def in_bands(power: Floats, hertz: Floats) -> Floats:
+        """A spectrogram summed into some 44 bands of pitch."""
+        edges = np.unique(np.searchsorted(hertz, np.geomspace(50, hertz[-2], 48)))
+        return np.asarray(np.add.reduceat(power, edges, axis=1)[:, :-1], np.float32)
 
     def audible(self) -> tuple[float, float] | None:
         """When the first sound begins and the last one ends."""

@@ -14,17 +14,19 @@ from rlradio.sources.stream.boundaries.silence import (
     ends_quietly,
 )
 from rlradio.sources.stream.cutting import track_writer
-from rlradio.sources.stream.cutting.habits import (
+from rlradio.sources.stream.cutting.pending_cuts import PendingCuts
+from rlradio.sources.stream.cutting.pieces import InterruptedPiece, Piece
+from rlradio.sources.stream.cutting.prerolls import (
     OPENING_SECONDS,
     SHORTEST_PREROLL_SECONDS,
     PrerollDetector,
-    Slogans,
 )
-from rlradio.sources.stream.cutting.pending_cuts import JINGLE_SECONDS, TRACK_SECONDS, PendingCuts
-from rlradio.sources.stream.cutting.pieces import InterruptedPiece, Piece
 from rlradio.sources.stream.cutting.track_writer import PLAYABLE_SECONDS, TrackWriter
-from rlradio.sources.stream.events import Frame, Kind, Label
+from rlradio.sources.stream.events import Frame, Metadata
 from rlradio.sources.stream.frame_buffer import FrameBuffer
+from rlradio.sources.stream.titles.reader import Label, TitleReader
+from rlradio.sources.stream.titles.slogans import JINGLE_SECONDS, TRACK_SECONDS
+from rlradio.sources.stream.titles.style import Kind
 
 MAX_AD_SECONDS = 300.0
 SILENCE = "The station is sending only silence."
@@ -45,14 +47,27 @@ class CutterContext:
 
 
 class Cutter:
-    """Audio goes to the current file at once. A cut shrinks that file and begins the next."""
+    """Owns the piece under way on one connection.
 
-    def __init__(self, context: CutterContext, slogans: Slogans, prerolls: PrerollDetector) -> None:
+    Audio goes to the current file at once. A cut shrinks that file and begins the next.
+    """
+
+    def __init__(
+        self,
+        context: CutterContext,
+        titles: TitleReader,
+        prerolls: PrerollDetector,
+        *,
+        is_file: bool = False,
+    ) -> None:
         self.buffer = FrameBuffer()
         self.songs = 0
         """How many changes to a song's title there have been."""
-        self._context, self._slogans, self._prerolls = context, slogans, prerolls
-        self._cuts = PendingCuts(self.buffer, context.habits)
+        self.receiving = Health(Condition.RECEIVING)
+        """What to report when sound comes back after dead air."""
+        self._context, self._titles, self._prerolls = context, titles, prerolls
+        self._is_file = is_file
+        self._cuts = PendingCuts(self.buffer, titles, context.habits)
         self._silence = SilenceDetector(self.buffer)
         self._piece: Piece | None = None
         self._resume_at = 0.0
@@ -61,18 +76,19 @@ class Cutter:
         """The latest."""
         self._joining = True
         """Nothing yet tells where in a song the connection opened."""
-        self._last_song = ""
+        self._last_song: Label | None = None
         self._last_id: str | None = None
         self._ad_ends = float("inf")
         self._check_at = CHECK_SECONDS
-        self._dead_air = self._link_closed = False
+        self._dead_air = self._link_closed = self._saw_ad = False
 
-    def add_label(self, label: Label) -> None:
+    def add_metadata(self, metadata: Metadata) -> None:
         now, last = self.buffer.now, self._label
-        label = self._label = self._slogans.judge(label, now)
+        label = self._label = self._titles.read(metadata, now)
+        self._revise()
         self._ad_ends = float("inf")
         if label.kind is Kind.AD:
-            self._ad_ends = now + min(label.seconds or MAX_AD_SECONDS, MAX_AD_SECONDS)
+            self._ad_ends = now + min(metadata.seconds or MAX_AD_SECONDS, MAX_AD_SECONDS)
         same = last is not None and (last.kind, last.key) == (label.kind, label.key)
         if same and not (label.exact and label.kind is Kind.BLANK):
             return
@@ -85,7 +101,7 @@ class Cutter:
             self._end(piece.start, Outcome.JUNK)
             self._begin(label, piece.start, piece.has_start or self._starts(label, piece.start))
         elif label.kind is Kind.SONG:
-            has_start = not self._joining and label.key != self._last_song
+            has_start = not self._joining and not self._is_last_song(label)
             piece.rename(label, has_start=has_start or (self._joining and piece.has_start))
 
     def add_frame(self, frame: Frame) -> None:
@@ -119,7 +135,7 @@ class Cutter:
         piece, pending = self._piece, self._cuts.pending
         if piece is None or piece.writer is None:
             return
-        end = next((mark.at for mark in pending if mark.label.kind is Kind.AD), self.buffer.now)
+        end = next((c.at for c in pending if c.label.kind is Kind.AD), self.buffer.now)
         brief = pending and piece.has_start and pending[0].at - piece.start < JINGLE_SECONDS
         if piece.began or (end - piece.start >= PLAYABLE_SECONDS and not brief):
             piece.writer.write_to(end)
@@ -128,7 +144,9 @@ class Cutter:
         """The connection is over. A server that closes `cleanly` may do so at a break."""
         try:
             self._settle(closing=True)
-            if self._piece and cleanly:
+            if cleanly and self._is_file:
+                self._end(self.buffer.now, Outcome.WHOLE)
+            elif self._piece and cleanly:
                 ended = self._link_closed or ends_quietly(self.buffer)
                 abrupt = not ended and ends_abruptly(self.buffer)
                 if self._context.interrupted.may_be_break(abrupt=abrupt, lone=self.songs <= 1):
@@ -148,7 +166,7 @@ class Cutter:
         if (piece := self._piece) is None:
             return self._resume_at
         unwritten = self.buffer.now if piece.began else piece.start
-        return min([unwritten, *(mark.at for mark in self._cuts.pending)])
+        return min([unwritten, *(change.since for change in self._cuts.pending)])
 
     def _open(self) -> None:
         """Begin where there was no piece: on connecting, or after dead air or a new format."""
@@ -159,7 +177,7 @@ class Cutter:
             label is None or self._context.interrupted.awaits_title(label, late=not self._joining)
         ):
             return
-        label = label or Label()
+        label = label or Label.blank()
         piece = self._begin(label, self._resume_at, self._starts(label, self._resume_at))
         if label.kind is Kind.BLANK or (piece.start > 0 and not label.exact):
             piece.open_until = piece.start + REACH_SECONDS
@@ -167,11 +185,28 @@ class Cutter:
     def _starts(self, label: Label, at: float) -> bool:
         """Whether a piece that begins here begins with its song."""
         if label.kind is Kind.AD:
+            self._saw_ad = True  # Behind a preroll, a song is already under way.
             return False
         after_break = self._context.interrupted.settle(label)
         if self._joining:
-            return after_break or (label.exact and (at > 0 or label.kind is Kind.SONG))
-        return label.kind is not Kind.SONG or label.key != self._last_song
+            opens_link = label.exact and (at > 0 or label.kind is Kind.SONG) and not self._saw_ad
+            return after_break or opens_link or self._is_file
+        return not self._is_last_song(label)
+
+    def _is_last_song(self, label: Label) -> bool:
+        return label.kind is Kind.SONG and bool(
+            self._last_song and self._last_song.key == label.key
+        )
+
+    def _revise(self) -> None:
+        """The latest title may have shown what the earlier ones meant."""
+        if (piece := self._piece) is None:
+            return
+        # If the title before was a slogan, this one may only have come back in mid-song.
+        rotates = bool(self._titles.style.rotation.overlays)
+        if (before := piece.before) and rotates and not before.proven:
+            piece.has_start &= not (before.overlay or before.doubtful or self._titles.is_new_to_us)
+        piece.publish()
 
     def _begin(self, label: Label, at: float, has_start: bool, *, runs_on: bool = False) -> Piece:
         context = self._context
@@ -215,21 +250,23 @@ class Cutter:
             if piece.label.kind is Kind.SONG or at > OPENING_SECONDS:
                 self._joining = False
             if piece.label.kind is Kind.SONG:
-                self._last_song = piece.label.key
+                self._last_song = piece.label
 
     def _settle(self, *, closing: bool = False) -> None:
-        while (piece := self._piece) and (
-            cut := self._cuts.next_cut(
-                piece.label, piece.start, whole=piece.has_start, closing=closing
-            )
-        ):
+        while (piece := self._piece) and (cut := self._cuts.next_cut(piece, closing=closing)):
             self._end(cut.at, Outcome.WHOLE)
-            self._begin(cut.label, cut.at, self._starts(cut.label, cut.at))
+            new = self._begin(cut.label, cut.at, self._starts(cut.label, cut.at))
+            new.starts_audibly = cut.is_audible
+            if cut.is_audible:
+                self._titles.note_cut(cut.label)
+            elif piece.label.kind is not Kind.AD and not piece.has_start:
+                new.before = piece.label
+                self._revise()
 
     def _end_ad(self) -> None:
         """Its stated length is over, and no title has come."""
         at, self._ad_ends = self._ad_ends, float("inf")
-        self._label = Label()
+        self._label = Label.blank()
         if self._piece:
             self._cuts.add(self._label, self._piece.label, at)
 
@@ -251,7 +288,7 @@ class Cutter:
         had_start = self._piece is not None and self._piece.has_start and not self._piece.start
         self._cuts.drop_since(0)
         self._end(at, Outcome.JUNK)
-        self._resume_at, self._joining, self._last_song = at, True, ""
+        self._resume_at, self._joining, self._last_song = at, True, None
         if had_start:
             self._context.interrupted.expect_start()
 
@@ -273,7 +310,7 @@ class Cutter:
         elif self._dead_air and silence.since is None:
             self._dead_air = False
             self._resume_at = self.buffer.floor(silence.returned_at - 0.02)
-            self._context.report(Health(Condition.RECEIVING))
+            self._context.report(self.receiving)
         if silence.seconds > (_GIVE_UP_SECONDS if silence.heard_sound else _GIVE_UP_SECONDS / 4):
             raise RadioError(SILENCE)
 
@@ -283,7 +320,7 @@ class Cutter:
         if piece is None or piece.label.kind is Kind.AD or self._silence.since is not None:
             return
         label = piece.label
-        frozen = self._slogans.frozen(now) and label.kind is Kind.SONG
+        frozen = self._titles.is_frozen(now) and label.kind is Kind.SONG
         stale = frozen or now - piece.start > track_writer.MAX_TRACK_SECONDS
         # A station whose one title names itself has no titles.
         only_name = label.doubtful and self.songs == 1 and not piece.has_start
@@ -292,12 +329,12 @@ class Cutter:
         )
         if self._cuts.pending and not (stale or full):
             return
-        if label.kind is Kind.SONG and not (stale or only_name or full):
+        if (label.kind is Kind.SONG or self._is_file) and not (stale or only_name or full):
             return
         at = piece.quiet_point(self.buffer, urgent=stale or full)
         if at is not None:
             heard = piece.writer is not None
             self._end(at, Outcome.BROKEN if stale else Outcome.WHOLE)
             if stale or only_name:
-                label = replace(label, kind=Kind.SLOGAN)
-            self._begin(label if heard else Label(), at, has_start=True, runs_on=heard)
+                label = replace(label, reading=label.reading._replace(kind=Kind.SLOGAN))
+            self._begin(label if heard else Label.blank(), at, has_start=True, runs_on=heard)

@@ -2,10 +2,11 @@
 
 from rlradio.sources.reception import Outcome
 from rlradio.sources.stream.boundaries.silence import QuietPointSearch
-from rlradio.sources.stream.cutting.pending_cuts import JINGLE_SECONDS
 from rlradio.sources.stream.cutting.track_writer import PLAYABLE_SECONDS, TrackWriter
-from rlradio.sources.stream.events import Kind, Label
 from rlradio.sources.stream.frame_buffer import FrameBuffer
+from rlradio.sources.stream.titles.reader import Label
+from rlradio.sources.stream.titles.slogans import JINGLE_SECONDS
+from rlradio.sources.stream.titles.style import Kind
 
 UNTITLED_SECONDS = (150.0, 270.0)
 """The shortest and the longest track of an untitled stream."""
@@ -15,6 +16,8 @@ _FIRST_UNTITLED_SECONDS = (50.0, 100.0)
 
 
 class Piece:
+    """Owns what is known of the audio between two cuts: its label, and whether it has its start."""
+
     def __init__(
         self, label: Label, start: float, has_start: bool, writer: TrackWriter | None, *, talk: bool
     ) -> None:
@@ -23,6 +26,10 @@ class Piece:
         """None for a piece that is known from its start to be junk."""
         self.open_until = -1.0
         """Until then a new title is this piece's own, come late."""
+        self.starts_audibly = False
+        """It begins at a gap or splice, and not at an estimate."""
+        self.before: Label | None = None
+        """The title before, if this one's coming is all that says that a song began here."""
         self._talk = talk
         self._search: QuietPointSearch | None = None
         self.rename(label, has_start=has_start)
@@ -33,16 +40,23 @@ class Piece:
 
     def rename(self, label: Label, *, has_start: bool) -> None:
         self.label, self.has_start, self.open_until = label, has_start, -1.0
+        self._taken_for_song = label.kind is Kind.SONG
+        self.publish()
+
+    def publish(self) -> None:
+        """Bring the recording up to date with the label, which later titles may have revised."""
         if self.writer:
-            self.writer.name(label, talk=self._talk)
+            self.writer.name(self.label, talk=self._talk)
             with self.writer.recording.grown:
-                self.writer.recording.has_start = has_start
+                self.writer.recording.has_start = self.has_start
 
     def stop(self, at: float, outcome: Outcome) -> Outcome:
         """Make the file end at `at`. Returns the outcome, which is junk for a jingle."""
         seconds = at - self.start
         jingle = self.has_start and seconds < (1.0 if self._talk else JINGLE_SECONDS)
-        if self.writer is None or (jingle and outcome is Outcome.WHOLE):
+        mistaken = self._taken_for_song and self.label.kind is not Kind.SONG
+        mistaken = mistaken and self.has_start and not self._talk
+        if self.writer is None or ((jingle or mistaken) and outcome is Outcome.WHOLE):
             outcome = Outcome.JUNK
         worth_hearing = outcome is not Outcome.JUNK and seconds >= PLAYABLE_SECONDS
         if self.writer and (self.began or worth_hearing):
@@ -62,7 +76,7 @@ class Piece:
 
 
 class InterruptedPiece:
-    """The piece that a clean close or dead air stopped. The next title tells if it had ended."""
+    """Holds the piece that a clean close or dead air stopped, until a title tells if it ended."""
 
     def __init__(self) -> None:
         self._piece: Piece | None = None
@@ -72,7 +86,7 @@ class InterruptedPiece:
     def may_be_break(self, *, abrupt: bool, lone: bool) -> bool:
         """Judge a clean close, of a connection that brought a `lone` title or several.
 
-        One that stops the sound in full flow has cut a song off, unless that is how this server
+        One that stops the sound abruptly has cut a song off, unless that is how this server
         ends one song after another.
         """
         usual, self._closes_abruptly = self._closes_abruptly, abrupt and lone
@@ -103,7 +117,7 @@ class InterruptedPiece:
         before = self._piece.label
         if label is None:
             at_break = False
-        elif label.kind is Kind.SONG:
+        elif label.key and not label.overlay:
             at_break = label.key != before.key
         else:
             at_break = before.kind is not Kind.SONG

@@ -8,10 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from rlradio.sources.reception import Began, Ended, Outcome, Recording, Report
-from rlradio.sources.stream.events import Frame, Kind, Label
+from rlradio.sources.stream.events import Frame
 from rlradio.sources.stream.formats.mpeg import self_contained
 from rlradio.sources.stream.formats.ogg import OggWriter
 from rlradio.sources.stream.frame_buffer import FrameBuffer
+from rlradio.sources.stream.titles.reader import Label
+from rlradio.sources.stream.titles.style import Kind
 
 MAX_TRACK_BYTES = 400 << 20
 MAX_TRACK_SECONDS = 90 * 60.0
@@ -21,7 +23,7 @@ _RESERVOIR_FRAMES = 24
 
 
 class TrackWriter:
-    """The buffer from `start` on, in a file that exists from the first `write_to`."""
+    """Owns one `Recording` and its file, which holds the audio from `start` on."""
 
     def __init__(
         self,
@@ -48,10 +50,14 @@ class TrackWriter:
         """Of the file after each frame."""
 
     def name(self, label: Label, *, talk: bool) -> None:
-        shown = label.kind is Kind.SONG or (talk and label.kind is Kind.SLOGAN)
-        with self.recording.grown:
-            self.recording.artist = label.artist if shown else ""
-            self.recording.title = label.title if shown else ""
+        """A slogan is no name for music, but on a talk station it is often the programme's."""
+        if not (label.kind is Kind.SONG or (talk and label.kind is Kind.SLOGAN)):
+            label = Label.blank()
+        recording, sent, reading = self.recording, label.sent, label.reading
+        with recording.grown:
+            recording.text, recording.album = sent.text, sent.album or reading.album
+            recording.artist, recording.title = reading.artist, reading.title
+            recording.art_url, recording.art_data = sent.art_url, sent.art_data
 
     def cut_at(self, end: float) -> None:
         """Make the file hold the audio up to `end`, which may mean shrinking it."""

@@ -1,28 +1,31 @@
-"""Tuning by hand: all that a connection brings, in one file for as long as that can be."""
+"""Live listening: all that a connection brings, in one file for as long as that can be."""
 
 from pathlib import Path
 
 from rlradio.sources.reception import Outcome, Report
 from rlradio.sources.stream.cutting import track_writer
 from rlradio.sources.stream.cutting.track_writer import PLAYABLE_SECONDS, TrackWriter
-from rlradio.sources.stream.events import Frame, Label
+from rlradio.sources.stream.events import Frame, Metadata
 from rlradio.sources.stream.frame_buffer import FrameBuffer
+from rlradio.sources.stream.titles.reader import Label, TitleReader
 
 _FLUSH_SECONDS = 10.0
 
 
 class UncutRecorder:
-    def __init__(self, folder: Path, report: Report) -> None:
+    """Owns the file of a live connection, whose name follows the titles."""
+
+    def __init__(self, folder: Path, report: Report, titles: TitleReader) -> None:
         self.buffer = FrameBuffer()
-        self._folder, self._report = folder, report
-        self._label = Label()
+        self._folder, self._report, self._titles = folder, report, titles
+        self._label = Label.blank()
         self._writer: TrackWriter | None = None
         self._start = self._flushed_at = 0.0
 
-    def add_label(self, label: Label) -> None:
-        self._label = label
+    def add_metadata(self, metadata: Metadata) -> None:
+        self._label = self._titles.read(metadata, self.buffer.now)
         if self._writer:
-            self._writer.name(label, talk=True)
+            self._writer.name(self._label, talk=True)
 
     def add_frame(self, frame: Frame) -> None:
         at, last = self.buffer.now, self._writer

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rlradio.sources.stream.events import Event, Format, Frame
-from rlradio.sources.stream.titles.metadata import id3_label
+from rlradio.sources.stream.titles.metadata import from_id3
 
 MAX_TAG_BYTES = 4 << 20
 
@@ -57,8 +57,8 @@ class MpegSplitter:
             elif size := _tag_size(data, at):
                 if len(data) - at < size:
                     break
-                if self._read_tags and (label := id3_label(data[at : at + size])):
-                    yield label
+                if self._read_tags and (metadata := from_id3(data[at : at + size])):
+                    yield metadata
                 at += size
                 continue
             self._format = None

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field, replace
 from mutagen.ogg import OggPage
 
 from rlradio.errors import RadioError
-from rlradio.sources.stream.events import Event, Format, Frame, Label
-from rlradio.sources.stream.titles.metadata import tagged_label, title_text
+from rlradio.sources.stream.events import Event, Format, Frame, Metadata
+from rlradio.sources.stream.titles.metadata import from_vorbis_comments
 
 MAX_PACKET_BYTES = 4 << 20
 
@@ -18,6 +18,7 @@ _MAX_SEGMENTS = 255
 _SMALL_PAGE_BYTES = 480
 """No page of this size can have over _MAX_SEGMENTS, which mutagen does not check."""
 _MAX_PAGE_SECONDS = 12
+_RATES = range(1000, 768_001)
 _VORBIS, _OPUS, _FLAC = b"\x01vorbis", b"OpusHead", b"\x7fFLAC"
 _NO_COMMENTS = b"\x07\0\0\0RLradio\0\0\0\0"
 
@@ -30,14 +31,14 @@ class _Link:
     """A packet that runs on to the next page. None if its start was missed."""
     headers: list[bytes] = field(default_factory=list)
     format: Format | None = None
-    label: Label | None = None
+    metadata: Metadata | None = None
     """Until it has been sent, just before the first audio."""
     granule: int | None = 0
     """None after missing pages, as when a server sends the headers and then joins the live link."""
 
 
 class OggSplitter:
-    """Bytes in, a label for each link and its frames out, the same however they are chunked."""
+    """Bytes in, the tags of each link and its frames out, the same however they are chunked."""
 
     def __init__(self, encoding: str | None = None) -> None:
         self._encoding = encoding
@@ -78,10 +79,10 @@ class OggSplitter:
         link.granule = granule
         # Only the step between two granule positions tells a page's length.
         measured = 0 < samples <= _MAX_PAGE_SECONDS * link.format.rate
-        opens = link.label is not None
-        if link.label:
-            yield replace(link.label, exact=measured)
-            link.label = None
+        opens = link.metadata is not None
+        if link.metadata:
+            yield replace(link.metadata, exact=measured)
+            link.metadata = None
         if measured:
             yield Frame(link.format, tuple(packets), samples, opens, page.last)
 
@@ -102,15 +103,10 @@ class OggSplitter:
             )
         elif first.startswith(_FLAC) and len(first) >= 51:
             comments = others[0][4:]
-            # The count of headers becomes one; frame sizes, length and MD5 become unknown.
-            sound = int.from_bytes(first[27:35]) >> 36
-            info = first[17:21] + bytes(6) + (sound << 36).to_bytes(8) + bytes(16)
-            tags = b"\x84" + len(_NO_COMMENTS).to_bytes(3) + _NO_COMMENTS
-            head = first[:7] + b"\0\x01fLaC\0\0\0\x22" + info
-            link.format = Format(".oga", "flac", sound >> 8, (sound >> 5 & 7) + 1, (head, tags))
-        if link.format is None or not 1000 <= link.format.rate <= 768_000:
+            link.format = flac_format(first[17:51])
+        if link.format is None or link.format.rate not in _RATES:
             raise RadioError("The station sends Ogg with damaged headers.")
-        link.label = _label(comments, self._encoding)
+        link.metadata = from_vorbis_comments(comments, self._encoding)
         link.headers.clear()
 
 
@@ -165,14 +161,12 @@ def _whole_packets(link: _Link, page: OggPage) -> list[bytes]:
     return [packet for packet in packets if packet]
 
 
-def _label(comments: bytes, encoding: str | None) -> Label:
-    """After the vendor's name and a count, each comment is a length and then NAME=value."""
-    tags: dict[bytes, list[str]] = {b"artist": [], b"title": []}
-    at = 8 + int.from_bytes(comments[:4], "little")
-    for _index in range(min(int.from_bytes(comments[at - 4 : at], "little"), 200)):
-        end = at + 4 + int.from_bytes(comments[at : at + 4], "little")
-        name, _, value = comments[at + 4 : min(end, at + 2048)].partition(b"=")
-        if name.lower() in tags:
-            tags[name.lower()].append(title_text(value, encoding))
-        at = end
-    return tagged_label(", ".join(tags[b"artist"]), ", ".join(tags[b"title"]))
+def flac_format(info: bytes) -> Format:
+    """From FLAC's STREAMINFO block. Frame sizes, length and MD5 become unknown, as a cut's are."""
+    sound = int.from_bytes(info[10:18]) >> 36
+    if sound >> 8 not in _RATES:
+        raise RadioError("The station sends FLAC with a damaged header.")
+    info = info[:4] + bytes(6) + (sound << 36).to_bytes(8) + bytes(16)
+    head = _FLAC + b"\1\0\0\1fLaC\0\0\0\x22" + info
+    tags = b"\x84" + len(_NO_COMMENTS).to_bytes(3) + _NO_COMMENTS
+    return Format(".oga", "flac", sound >> 8, (sound >> 5 & 7) + 1, (head, tags))

@@ -1,80 +1,119 @@
-"""From the text that stations send to an artist and a title, an ad marker, or nothing."""
+"""From ICY blocks, ID3 tags and Vorbis comments to clean `Metadata`."""
+# mypy: allow-untyped-calls
 
+import base64
 import html
 import io
 import re
+import struct
 from contextlib import suppress
+from dataclasses import replace
+from urllib.parse import parse_qsl
 
-from rlradio.model import fold
-from rlradio.sources.stream.events import Kind, Label
+from rlradio.sources.stream.events import TAG_SEPARATOR, Metadata
+from rlradio.sources.stream.titles.records import Record, read_record
 from rlradio.text import decode_text
+from rlradio.words import one_line
 
-MAX_TITLE_CHARACTERS = 300
 MAX_TEXT_CHARACTERS = 4096
+"""As much as an ICY block can hold."""
+MAX_URL_CHARACTERS = 2000
 
+_MAX_COMMENTS = 200
 # A value may hold any punctuation, so it ends only where another field or the block does.
 _ICY_FIELD = re.compile(
     rb"""\b(\w{1,40})=(['"])(.*?)(?:\2;(?=\s*\w{1,40}=)|\2?;?\s*\Z)""", re.DOTALL
 )
-_ATTRIBUTE = re.compile(r'\b(\w{1,40})="(.*?)"(?=[\s,;]+\w{1,40}=|[\s,;]*\Z)')
 _AD_SPOT = re.compile(r'song_spot=\\?"T', re.IGNORECASE)
-_AD_TITLE = re.compile(
-    r"adw ?tag\b.*|ad ?break( \w*\d\w*| start)?|advert(isements?|s)?|commercial ?break"
-    r"|commercials|spot block( start| end)?|werbung|publicidad|publicite|pubblicita|reclame"
-)
-_NO_NAME = re.compile(r"(unknown|no)( artist| title| track| name)|unknown|n a|null|undefined|\W*")
-_DASH = re.compile(r"(?:^| )[-–—](?: |$)")
-_CLUTTER = re.compile(r"^now (playing|on air) ?: *|\.(mp3|m4a|aac|ogg|flac|wav)$", re.IGNORECASE)
 _ENTITY = re.compile(r"&#?\w{1,10};")
-_UNPRINTABLE = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]+")
+_PICTURE_URL = re.compile(
+    r"https?://[^/\s]+/\S*?(?:\.(?:jpe?g|png|webp|gif)\b|cover|artwork|image|picture)\S*",
+    re.IGNORECASE,
+)
 
 
-def icy_label(block: bytes, encoding: str | None = None) -> Label | None:
-    """The label in a block of ICY metadata, if it holds one."""
+def from_icy(block: bytes, encoding: str | None = None) -> Metadata | None:
+    """None if the block has neither a title nor an ad's marker."""
     fields = {name.lower(): value for name, _, value in _ICY_FIELD.findall(block.strip(b"\0"))}
-    if fields.get(b"adw_ad", b"").lower() in (b"true", b"1") or fields.get(
-        b"insertiontype", b""
-    ).lower() in (b"preroll", b"midroll", b"postroll"):
+    marked = fields.get(b"adw_ad", b"").lower() in (b"true", b"1")
+    if marked or fields.get(b"insertiontype", b"").lower() in (b"preroll", b"midroll", b"postroll"):
         length = fields.get(b"durationmilliseconds", b"")[:9]
-        return Label(Kind.AD, seconds=int(length) / 1000 if length.isdigit() else None)
+        return Metadata(is_ad=True, seconds=int(length) / 1000 if length.isdigit() else None)
     if b"streamtitle" not in fields:
         return None
-    return text_label(title_text(fields[b"streamtitle"], encoding))
+    metadata = from_text(title_text(fields[b"streamtitle"], encoding))
+    # StreamUrl is a cover's address, the station's web site, or a query that names the album.
+    url = title_text(fields.get(b"streamartwork") or fields.get(b"streamurl", b""), encoding)
+    query = dict(parse_qsl(url.rpartition("?")[2]))
+    art_url = _picture_url(query.get("picture", "")) or _picture_url(url)
+    album = metadata.album or one_line(query.get("album", ""))
+    return replace(metadata, album=album, art_url=metadata.art_url or art_url)
 
 
-def id3_label(tag: bytes) -> Label | None:
-    """The label in an ID3v2 tag. Most tags in HLS hold only a timestamp."""
+def from_id3(tag: bytes) -> Metadata | None:
+    """None for a tag with no title. Most tags in HLS hold only a timestamp."""
     if b"TIT2" not in tag and b"TT2" not in tag:
         return None
     from mutagen import MutagenError
     from mutagen.id3 import ID3
 
     try:
-        frames = ID3(io.BytesIO(tag), load_v1=False)  # type: ignore[no-untyped-call]
+        frames = ID3(io.BytesIO(tag), load_v1=False)
     except MutagenError:
         return None
-    artist, title = (
-        ", ".join(frames[name].text) if name in frames else "" for name in ("TPE1", "TIT2")
+    artist, title, album = (
+        ", ".join(frames[name].text) if name in frames else "" for name in ("TPE1", "TIT2", "TALB")
     )
-    return tagged_label(artist, title)
+    links = [frame.url for frame in frames.getall("WXXX")]
+    links += [str(frame) for frame in frames.getall("TXXX")]
+    data = b""
+    for picture in frames.getall("APIC"):
+        if picture.mime == "-->":  # ID3's mark for an address in place of the picture.
+            links.insert(0, picture.data.decode("latin-1"))
+        else:
+            data = data or picture.data
+    url = next(filter(_picture_url, links), "")
+    return replace(_from_record(Record(artist, title, album, url)), art_data=data)
 
 
-def tagged_label(artist: str, title: str) -> Label:
-    """Many stations put both names in the title's tag."""
-    return _label(_clean(artist), _clean(title)) if artist.strip() and title else text_label(title)
+def from_vorbis_comments(comments: bytes, encoding: str | None) -> Metadata:
+    """After the vendor's name and a count, each comment is a length and then NAME=value."""
+    tags: dict[bytes, list[bytes]] = {}
+    at = 8 + int.from_bytes(comments[:4], "little")
+    for _index in range(min(int.from_bytes(comments[at - 4 : at], "little"), _MAX_COMMENTS)):
+        end = at + 4 + int.from_bytes(comments[at : at + 4], "little")
+        name, _, value = comments[at + 4 : end].partition(b"=")
+        tags.setdefault(name.lower(), []).append(value)
+        at = end
+    artist, title, album, url = (
+        title_text(b", ".join(tags.get(name, []))[:MAX_TEXT_CHARACTERS], encoding)
+        for name in (b"artist", b"title", b"album", b"coverarturl")
+    )
+    metadata = _from_record(Record(artist, title, album, url))
+    with suppress(KeyError, ValueError):
+        picture = base64.b64decode(tags[b"metadata_block_picture"][0])
+        metadata = replace(metadata, art_data=flac_picture(picture))
+    return metadata
 
 
-def text_label(text: str) -> Label:
-    """`Artist - Title`, or a list of attributes such as `Artist - text="Title" song_spot="M"`."""
-    text = _clean(text)
+def flac_picture(block: bytes) -> bytes:
+    """The image in a FLAC PICTURE block, which Vorbis and Opus use too. Empty if damaged."""
+    from mutagen import MutagenError
+    from mutagen.flac import Picture
+
+    try:
+        return bytes(Picture(block).data)
+    except (MutagenError, struct.error):
+        return b""
+
+
+def from_text(text: str) -> Metadata:
+    """A title in any wording, or a record with named fields such as XML."""
+    text = _repaired(text[:MAX_TEXT_CHARACTERS])
     if _AD_SPOT.search(text):
-        return Label(Kind.AD)
-    attributes = {name.lower(): value for name, value in _ATTRIBUTE.findall(text)}
-    if (title := attributes.get("text", attributes.get("title"))) is not None:
-        before = _ATTRIBUTE.split(text, maxsplit=1)[0].strip(" -–—")
-        return _label(attributes.get("artist", before).strip(), title.strip())
-    *artist, title = _DASH.split(text, maxsplit=1)
-    return _label("".join(artist), title)
+        return Metadata(is_ad=True)
+    record = read_record(text)
+    return _from_record(record) if record else Metadata(_clean(text))
 
 
 def title_text(data: bytes, encoding: str | None) -> str:
@@ -84,22 +123,33 @@ def title_text(data: bytes, encoding: str | None) -> str:
     return decode_text(data)
 
 
+def _from_record(record: Record) -> Metadata:
+    artist, title, album = (_clean(_repaired(text[:MAX_TEXT_CHARACTERS])) for text in record[:3])
+    # Many stations put both names in one tag, or in each of them.
+    if not artist or not title or (artist == title and " - " in title):
+        text = title or artist
+        inner = read_record(text)
+        text = TAG_SEPARATOR.join(filter(None, map(_clean, inner[:2]))) if inner else text
+    else:
+        text = artist + TAG_SEPARATOR + title
+    return Metadata(text, one_line(album), _picture_url(record.art_url))
+
+
+def _repaired(text: str) -> str:
+    """Undoes UTF-8 that was encoded twice."""
+    if text.isascii():
+        return text
+    import ftfy
+
+    return ftfy.fix_encoding(text)
+
+
 def _clean(text: str) -> str:
-    text = text[:MAX_TEXT_CHARACTERS]
     for _ in range(2):  # Some stations escape twice.
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
-    return _CLUTTER.sub("", _UNPRINTABLE.sub(" ", text).strip())
+    return one_line(text, MAX_TEXT_CHARACTERS)
 
 
-def _label(artist: str, title: str) -> Label:
-    artist, title = artist[:MAX_TITLE_CHARACTERS], title[:MAX_TITLE_CHARACTERS]
-    # "The Adverts - One Chord Wonders" and "Vela - Advertisement" are songs.
-    if all(_AD_TITLE.fullmatch(fold(name)) for name in (artist, title) if name) and (
-        artist or title
-    ):
-        return Label(Kind.AD)
-    if fold(artist) in ("advert", "advertisement", "ad break", "commercial"):
-        return Label(Kind.AD)
-    if _NO_NAME.fullmatch(fold(artist)):
-        return Label() if _NO_NAME.fullmatch(fold(title)) else Label(Kind.SONG, "", title)
-    return Label(Kind.SONG, artist, title) if title else Label(Kind.SONG, "", artist)
+def _picture_url(text: str) -> str:
+    url = one_line(text, MAX_URL_CHARACTERS + 1).replace(" ", "%20")
+    return url if len(url) <= MAX_URL_CHARACTERS and _PICTURE_URL.fullmatch(url) else ""

@@ -2,76 +2,70 @@
 
 import threading
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
-from urllib.parse import urljoin
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate
 
 from rlradio.errors import RadioError
 from rlradio.sources import http
 from rlradio.sources.http import Cancelled, Client, HttpError, NetworkError, read_all
-from rlradio.sources.stream.events import Event, Frame, Kind, Label
-from rlradio.sources.stream.titles.metadata import text_label, title_text
+from rlradio.sources.stream.events import Event, Frame, Metadata
+from rlradio.sources.stream.titles.metadata import from_text, title_text
+from rlradio.sources.stream.transport.hls_playlist import (
+    MAX_PLAYLIST_BYTES,
+    Cue,
+    Playlist,
+    Resource,
+    Segment,
+    parse_playlist,
+)
 from rlradio.sources.stream.transport.segments import SegmentReader
 
-MAX_PLAYLIST_BYTES = 4 << 20
 MAX_SEGMENT_BYTES = 32 << 20
 
 _MAX_MASTERS = 3
 _BACKLOG_SECONDS = 120.0
-_ENOUGH_BITS_A_SECOND = 200_000
-_QUICKEST_RELOAD_SECONDS = 0.05
-
-
-@dataclass(frozen=True, slots=True)
-class _Part:
-    url: str
-    span: tuple[int, int] | None
-    """Offset and length."""
-
-
-@dataclass(frozen=True, slots=True)
-class _Segment:
-    number: int
-    part: _Part
-    initialisation: _Part | None
-    seconds: float
-    title: str
-    ad: bool
-
-
-@dataclass(frozen=True, slots=True)
-class _Playlist:
-    variants: list[str]
-    """Of a master playlist, the best first."""
-    segments: list[_Segment]
-    target_seconds: float
-    ended: bool
+_KEY_BYTES = 16
 
 
 class HlsStream:
-    def __init__(self, client: Client, stop: threading.Event, encoding: str | None) -> None:
+    """Owns the place in one HLS stream: the next segment, its key, and the title that is up."""
+
+    def __init__(
+        self, client: Client, stop: threading.Event, encoding: str | None, data: bytes, url: str
+    ) -> None:
+        """`data` is the playlist that was found at `url`."""
         self._client, self._stop, self._encoding = client, stop, encoding
         self._reader = SegmentReader()
-        self._initialisation: tuple[_Part | None, bytes] = (None, b"")
-        self._tagged: Label | None = None
-        self._sent: Label | None = None
+        self._initialisation: tuple[Resource | None, bytes] = (None, b"")
+        self._key = "", b""
+        self._tagged: Metadata | None = None
+        self._sent: Metadata | None = None
+        self._master: Playlist | None = None
+        self._loaded_at = time.monotonic()
+        self._playlist = self._media_playlist(self._parse(data, url))
 
-    def batches(self, data: bytes, url: str) -> Iterator[list[Event]]:
-        """The events of each segment, from the playlist `data` that was found at `url`."""
-        playlist, url = self._choose(self._parse(data, url), url, _MAX_MASTERS)
-        wanted, pause, fresh_at = None, 0.2, time.monotonic()
+    @property
+    def has_ended(self) -> bool:
+        return self._playlist.ended
+
+    def batches(self) -> Iterator[list[Event]]:
+        """The events of each segment."""
+        wanted, fresh_at, changed = None, time.monotonic(), True
+        breaks = _Breaks(self._playlist.segments)
         while True:
-            fresh = _backlog(playlist)
-            if wanted is not None:
-                fresh = [segment for segment in playlist.segments if segment.number >= wanted]
-            for segment in fresh:
+            playlist = self._playlist
+            first = _start(playlist) if wanted is None else wanted
+            for index, segment in enumerate(playlist.segments):
+                is_ad = breaks.includes(playlist.segments, index)
+                if segment.number < first:
+                    continue
                 if wanted not in (None, segment.number):
                     raise NetworkError("The station's HLS stream ran ahead, and audio was missed.")
                 try:
-                    events = self._events(segment)
+                    events = [] if segment.is_gap else self._events(segment, is_ad=is_ad)
                 except HttpError:
-                    if wanted is None and segment is not fresh[-1]:
+                    if wanted is None and segment is not playlist.segments[-1]:
                         continue  # The oldest segments expire as we ask for them.
                     raise
                 yield events
@@ -81,48 +75,46 @@ class HlsStream:
             patience = max(http.STALL_SECONDS, 3 * playlist.target_seconds)
             if time.monotonic() - fresh_at > patience:
                 raise NetworkError(f"The station sent nothing new for {patience:.0f} seconds.")
-            # Reloads settle at the pace at which segments really come.
-            pause *= 1.6 if not fresh else 0.5 if len(fresh) > 1 else 1
-            pause = max(_QUICKEST_RELOAD_SECONDS, min(pause, playlist.target_seconds))
-            if self._stop.wait(pause):
+            due = self._loaded_at + reload_seconds(playlist, changed=changed)
+            if self._stop.wait(max(0.0, due - time.monotonic())):
                 raise Cancelled
-            playlist, _ = self._load(url)
+            self._playlist = self._load(playlist.url)
+            changed = _numbers(self._playlist) != _numbers(playlist)
 
-    def _choose(self, playlist: _Playlist, url: str, masters_left: int) -> tuple[_Playlist, str]:
-        if not playlist.variants:
-            return playlist, url
-        if not masters_left:
+    def _media_playlist(self, playlist: Playlist) -> Playlist:
+        for _ in range(_MAX_MASTERS):
+            if not playlist.variants:
+                return playlist
+            self._master, (best, *others) = playlist, playlist.variants
+            try:
+                playlist = self._load(best)
+            except HttpError:
+                if not others:
+                    raise
+                playlist = self._load(others[0])
+        if playlist.variants:
             raise RadioError("The station's HLS playlists name each other without end.")
-        best, *others = playlist.variants
-        try:
-            found = self._load(best)
-        except HttpError:
-            if not others:
-                raise
-            found = self._load(others[0])
-        return self._choose(*found, masters_left - 1)
+        return playlist
 
-    def _load(self, url: str) -> tuple[_Playlist, str]:
+    def _load(self, url: str) -> Playlist:
+        self._loaded_at = time.monotonic()
         response = self._client.open(url)
-        data = read_all(response.body, limit=MAX_PLAYLIST_BYTES)
-        return self._parse(data, response.url), response.url
+        return self._parse(read_all(response.body, limit=MAX_PLAYLIST_BYTES), response.url)
 
-    def _parse(self, data: bytes, url: str) -> _Playlist:
-        import m3u8
+    def _parse(self, data: bytes, url: str) -> Playlist:
+        return parse_playlist(title_text(data, self._encoding).lstrip("\ufeff"), url, self._master)
 
-        try:
-            return _playlist(m3u8.parse(title_text(data, self._encoding).lstrip("\ufeff")), url)
-        except (ValueError, LookupError, TypeError, AttributeError, OverflowError):
-            raise RadioError("The station's HLS playlist cannot be read.") from None
-
-    def _events(self, segment: _Segment) -> list[Event]:
+    def _events(self, segment: Segment, *, is_ad: bool) -> list[Event]:
         if segment.initialisation and segment.initialisation != self._initialisation[0]:
-            self._initialisation = segment.initialisation, self._fetch(segment.initialisation)
-        found = list(self._reader.read(self._fetch(segment.part), self._initialisation[1]))
-        if found and isinstance(found[0], Label):
+            data = self._fetch(segment.initialisation, segment.number)
+            self._initialisation = segment.initialisation, data
+        data = self._fetch(segment.resource, segment.number)
+        found = list(self._reader.read(data, self._initialisation[1]))
+        if found and isinstance(found[0], Metadata):
             self._tagged = found[0]
         # Titles in the audio outrank those in the playlist, and an ad's cue outranks both.
-        opening = Label(Kind.AD) if segment.ad else self._tagged or text_label(segment.title)
+        cue = Metadata(is_ad=True, exact=True)
+        opening = cue if is_ad else self._tagged or from_text(segment.title)
         events: list[Event] = []
         for event in (opening, *found):
             if isinstance(event, Frame):
@@ -130,68 +122,92 @@ class HlsStream:
                 continue
             if event is not opening:
                 self._tagged = event
-            if event != self._sent and (event is opening or not segment.ad):
-                events.append(event)
+            if event != self._sent and (event is opening or not is_ad):
+                events.append(replace(event, exact=True) if self._sent == cue else event)
                 self._sent = event
         return events
 
-    def _fetch(self, part: _Part) -> bytes:
-        if part.span is None:
-            return read_all(self._client.open(part.url).body, limit=MAX_SEGMENT_BYTES)
-        offset, length = part.span
-        response = self._client.open(part.url, f"Range: bytes={offset}-{offset + length - 1}")
+    def _fetch(self, resource: Resource, number: int) -> bytes:
+        if resource.key and resource.key.url != self._key[0]:
+            body = self._client.open(resource.key.url).body
+            self._key = resource.key.url, read_all(body, limit=MAX_PLAYLIST_BYTES)
+        offset, length = resource.span or (0, 0)
+        ranged = [f"Range: bytes={offset}-{offset + length - 1}"] if resource.span else []
+        response = self._client.open(resource.url, *ranged)
         data = read_all(response.body, limit=MAX_SEGMENT_BYTES)
-        return data if "content-range" in response.headers else data[offset : offset + length]
+        if ranged and "content-range" not in response.headers:
+            data = data[offset : offset + length]
+        if resource.key:
+            data = _decrypted(data, self._key[1], resource.key.iv or number.to_bytes(_KEY_BYTES))
+        return data
 
 
-def _playlist(parsed: dict[str, Any], url: str) -> _Playlist:
-    segments, offset = [], 0
-    for number, entry in enumerate(parsed["segments"], parsed.get("media_sequence") or 0):
-        if "uri" not in entry:
-            break
-        if (entry.get("key") or {}).get("method", "NONE").upper() != "NONE":
-            raise RadioError("The station's HLS stream is encrypted, which RLradio cannot play.")
-        part, header = _part(url, entry, offset), entry.get("init_section")
-        offset = sum(part.span or ())
-        title = entry.get("title") or ""
-        segments.append(
-            _Segment(
-                number,
-                part,
-                _part(url, header, 0) if header else None,
-                float(entry.get("duration", 0)),
-                title if " - " in title or '="' in title else "",  # Else it is such as "no desc".
-                bool(entry.get("cue_out")),
-            )
-        )
-    variants = [
-        media["uri"] for media in parsed["media"] if media.get("type") == "AUDIO" and "uri" in media
-    ] or [variant["uri"] for variant in sorted(parsed["playlists"], key=_rank)]
-    target = min(max(float(parsed.get("targetduration") or 6), 1.0), 30.0)
-    return _Playlist([urljoin(url, v) for v in variants], segments, target, parsed["is_endlist"])
+class _Breaks:
+    """Follows the ad cues from segment to segment, also once they have left the playlist."""
+
+    def __init__(self, segments: Sequence[Segment]) -> None:
+        self._seconds_left = float("inf") if _next_cue(segments) is Cue.IN else 0.0
+        self._seen = -1
+        self._in_break = False
+
+    def includes(self, segments: Sequence[Segment], index: int) -> bool:
+        """Whether this segment is an ad. They must be asked about in order."""
+        segment = segments[index]
+        if segment.number <= self._seen:
+            return False
+        if segment.cue is Cue.OUT:
+            self._seconds_left = segment.cue_seconds or float("inf")
+        elif segment.cue is Cue.IN:
+            self._seconds_left, self._in_break = 0.0, False
+        elif self._in_break and self._seconds_left <= segment.seconds / 2:
+            # The stated length is over, but a cue further on knows better.
+            self._seconds_left = float("inf") if _next_cue(segments[index:]) is Cue.IN else 0.0
+        self._in_break = segment.cue is Cue.CONTINUED or self._seconds_left > segment.seconds / 2
+        self._seconds_left -= segment.seconds
+        self._seen = segment.number
+        return self._in_break
 
 
-def _part(base: str, entry: dict[str, Any], next_offset: int) -> _Part:
-    length, _, offset = entry.get("byterange", "").strip('"').partition("@")
-    span = (int(offset or next_offset), int(length)) if length else None
-    return _Part(urljoin(base, entry["uri"]), span)
+def reload_seconds(playlist: Playlist, *, changed: bool) -> float:
+    """From the start of one load to the next, by section 6.3.4 of RFC 8216.
+
+    That is a target duration after a change, and half of one otherwise. The second edition allows
+    the last segment's duration, which is taken if a target duration could let segments slip by.
+    """
+    target, lengths = playlist.target_seconds, [segment.seconds for segment in playlist.segments]
+    if not changed:
+        return target / 2
+    return max(min(lengths[-1], target), 1.0) if 0 < sum(lengths) < 2 * target else target
 
 
-def _rank(variant: dict[str, Any]) -> tuple[bool, bool, float]:
-    """Plain AAC or MP3 first, and of those the bit rate that is nearest to enough."""
-    info = variant["stream_info"]
-    codecs = [codec.strip() for codec in info.get("codecs", "mp4a").strip('"').split(",")]
-    playable = [codec.startswith("mp4a") and codec != "mp4a.40.42" for codec in codecs]
-    distance = abs(float(info.get("bandwidth", 0)) - _ENOUGH_BITS_A_SECOND)
-    return not any(playable), not all(playable), distance
+def _next_cue(segments: Sequence[Segment]) -> Cue | None:
+    return next((s.cue for s in segments if s.cue in (Cue.OUT, Cue.IN)), None)
 
 
-def _backlog(playlist: _Playlist) -> list[_Segment]:
-    """Where to begin. Audio that is already there fills the shelf sooner than the live edge."""
-    if playlist.ended:
-        return playlist.segments
-    seconds, count = 0.0, 0
-    while count < len(playlist.segments) and seconds < _BACKLOG_SECONDS:
-        count += 1
-        seconds += playlist.segments[-count].seconds
-    return playlist.segments[-count:]
+def _numbers(playlist: Playlist) -> list[int]:
+    return [segment.number for segment in playlist.segments]
+
+
+def _start(playlist: Playlist) -> int:
+    """The first segment to fetch. Audio that is already there fills the shelf sooner."""
+    offset = playlist.start_offset
+    if offset is None:
+        offset = 0.0 if playlist.ended else -_BACKLOG_SECONDS
+    ends = list(accumulate(segment.seconds for segment in playlist.segments))
+    if not ends:
+        return 0
+    at = ends[-1] + offset if offset < 0 else offset
+    later = (s for s, end in zip(playlist.segments, ends, strict=True) if end > at)
+    return next(later, playlist.segments[-1]).number
+
+
+def _decrypted(data: bytes, key: bytes, iv: bytes) -> bytes:
+    from Cryptodome.Cipher import AES
+    from Cryptodome.Util.Padding import unpad
+
+    try:
+        return unpad(AES.new(key, AES.MODE_CBC, iv).decrypt(data), AES.block_size)
+    except ValueError:
+        raise RadioError(
+            "The station's HLS stream is encrypted, and its key does not fit."
+        ) from None

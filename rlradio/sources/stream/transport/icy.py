@@ -2,16 +2,16 @@
 
 from collections.abc import Iterable, Iterator
 
-from rlradio.sources.stream.events import Label
-from rlradio.sources.stream.titles.metadata import icy_label
+from rlradio.sources.stream.events import Metadata
+from rlradio.sources.stream.titles.metadata import from_icy
 
 
 def split_icy(
     chunks: Iterable[bytes], interval: int, encoding: str | None = None
-) -> Iterator[bytes | Label]:
+) -> Iterator[bytes | Metadata]:
     """After every `interval` bytes of audio come a length byte and 16 times that of metadata.
 
-    The first block always gives a label, so that nobody waits for a title that is not coming.
+    The first block always gives metadata, so that nobody waits for a title that is not coming.
     """
     audio_left = interval
     block = last = b""
@@ -30,8 +30,8 @@ def split_icy(
             at += len(part)
             if len(block) < size:
                 break
-            if block != last and (label := icy_label(block[1:], encoding)):
-                yield label
+            if block != last and (metadata := from_icy(block[1:], encoding)):
+                yield metadata
             elif not last:
-                yield Label()
+                yield Metadata()
             last, block, audio_left = block, b"", interval

@@ -10,11 +10,13 @@ from itertools import chain
 from rlradio.errors import RadioError
 from rlradio.model import MAX_NAME
 from rlradio.sources.http import Client, Response, read_all
-from rlradio.sources.stream.events import Event, Kind, Label
+from rlradio.sources.stream.events import Event, Metadata
+from rlradio.sources.stream.formats.flac import FlacSplitter, looks_like_flac
 from rlradio.sources.stream.formats.mpeg import MpegSplitter
 from rlradio.sources.stream.formats.ogg import OggSplitter
 from rlradio.sources.stream.titles.metadata import title_text
-from rlradio.sources.stream.transport.hls import MAX_PLAYLIST_BYTES, HlsStream
+from rlradio.sources.stream.transport.hls import HlsStream
+from rlradio.sources.stream.transport.hls_playlist import MAX_PLAYLIST_BYTES
 from rlradio.sources.stream.transport.icy import split_icy
 from rlradio.words import one_line
 
@@ -29,6 +31,9 @@ _SERVER_DEFAULT = re.compile(
 )
 """What servers send when nobody has named the stream. A path or an address may hold a secret."""
 _UTF_16 = (b"\xff\xfe", b"\xfe\xff")
+_LONGEST_FILE_BYTES = 999_999_999
+"""Some servers give a live stream a length too: an enormous one."""
+_DASH = re.compile(rb"<(\w+:)?MPD[\s>]")
 _WEB_PAGE = re.compile(rb"<(!doctype\s+html|html|body|script|h1)\b", re.IGNORECASE)
 
 
@@ -41,6 +46,8 @@ class Broadcast:
     name: str = ""
     genre: str = ""
     kbps: int = 0
+    is_file: bool = False
+    """It has a start and an end, and would be the same if it were fetched again."""
 
 
 def open_address(
@@ -61,9 +68,15 @@ def open_address(
         return _described(batches, response.headers, encoding)
     if _WEB_PAGE.search(head[:_SAMPLE_BYTES]):
         raise RadioError("The address is a web page, not a stream.")
+    if _DASH.search(head[:_SAMPLE_BYTES]):
+        raise RadioError(
+            "The address is an MPEG-DASH stream, which RLradio cannot play. "
+            "Most stations also have an HLS, MP3 or AAC address."
+        )
     data = read_all(body, limit=MAX_PLAYLIST_BYTES)
     if b"#EXT-X-" in data.replace(b"\0", b""):
-        return Broadcast(HlsStream(client, stop, encoding).batches(data, response.url))
+        hls = HlsStream(client, stop, encoding, data, response.url)
+        return Broadcast(hls.batches(), is_file=hls.has_ended)
     from rlradio.sources.lists import playlist_addresses
 
     if addresses := playlist_addresses(data, response.url):
@@ -81,7 +94,9 @@ def _described(
     rate = re.match(r"[0-9]{1,7}", headers.get("icy-br", ""))
     kbps = int(rate[0]) if rate else 0
     kbps = kbps // 1000 if kbps >= 8000 else kbps  # Some state it in bits.
-    return Broadcast(batches, text("icy-name"), text("icy-genre"), kbps)
+    length = re.fullmatch("[0-9]{1,18}", headers.get("content-length", ""))
+    is_live = not length or int(length[0]) > _LONGEST_FILE_BYTES or "icy-metaint" in headers
+    return Broadcast(batches, text("icy-name"), text("icy-genre"), kbps, is_file=not is_live)
 
 
 def _is_binary(head: bytes) -> bool:
@@ -105,19 +120,16 @@ def _batches(
 ) -> Iterator[Iterable[Event]]:
     stated = response.headers.get("icy-metaint", "")
     interval = int(stated) if re.fullmatch("[0-9]{1,9}", stated) else 0
-    ogg = b"OggS\0" in head[:_SAMPLE_BYTES] or (
-        "ogg" in response.headers.get("content-type", "").lower()
-        and not any(MpegSplitter().feed(head))
-    )
-    splitter = OggSplitter(encoding) if ogg else MpegSplitter(read_tags=not interval)
-    if not interval and not ogg:
-        yield [Label()]
-    # Ogg may have its titles in its own tags or in ICY blocks, and leaves the other empty.
+    splitter = _splitter(response, head, interval, encoding)
+    has_tags = not isinstance(splitter, MpegSplitter)
+    if not interval and not isinstance(splitter, OggSplitter):
+        yield [Metadata()]
+    # Ogg and FLAC may have their titles in their own tags or in ICY blocks, and leave one empty.
     icy_titles = False
     for part in split_icy(body, interval, encoding) if interval else body:
-        if isinstance(part, Label):
-            icy_titles |= ogg and part != Label()
-            if icy_titles or not ogg:
+        if isinstance(part, Metadata):
+            icy_titles |= has_tags and part != Metadata()
+            if icy_titles or not has_tags:
                 yield [part]
         elif icy_titles:
             yield (event for event in splitter.feed(part) if not _is_blank(event))
@@ -125,5 +137,19 @@ def _batches(
             yield splitter.feed(part)
 
 
+def _splitter(
+    response: Response, head: bytes, interval: int, encoding: str | None
+) -> MpegSplitter | OggSplitter | FlacSplitter:
+    """By the first bytes. One that was joined between its headers goes by its content type."""
+    stated = response.headers.get("content-type", "").lower()
+    if ("ogg" in stated or "flac" in stated) and any(MpegSplitter().feed(head)):
+        stated = ""
+    if b"OggS\0" in head[:_SAMPLE_BYTES] or "ogg" in stated:
+        return OggSplitter(encoding)
+    if looks_like_flac(head[:_SAMPLE_BYTES]) or "flac" in stated:
+        return FlacSplitter(encoding)
+    return MpegSplitter(read_tags=not interval)
+
+
 def _is_blank(event: Event) -> bool:
-    return isinstance(event, Label) and event.kind is Kind.BLANK
+    return isinstance(event, Metadata) and not event.text

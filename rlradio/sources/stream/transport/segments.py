@@ -7,7 +7,7 @@ from rlradio.audio.container import open_container
 from rlradio.errors import RadioError
 from rlradio.sources.stream.events import Event
 from rlradio.sources.stream.formats.mpeg import MpegSplitter, adts_header
-from rlradio.sources.stream.titles.metadata import id3_label
+from rlradio.sources.stream.titles.metadata import from_id3
 
 _TS_PACKET = 188
 _AUDIO_STREAMS = range(0xC0, 0xE0)
@@ -54,8 +54,8 @@ class SegmentReader:
         for is_tag, data in parts:
             if not is_tag:
                 yield from self._splitter.feed(bytes(data))
-            elif label := id3_label(bytes(data)):
-                yield label
+            elif metadata := from_id3(bytes(data)):
+                yield metadata
 
     def _mp4(self, segment: bytes, initialisation: bytes) -> Iterator[Event]:
         import av
@@ -64,8 +64,8 @@ class SegmentReader:
         while (size := int.from_bytes(segment[at : at + 4])) >= 8:
             box = segment[at : at + size] if segment[at + 4 : at + 8] == b"emsg" else b""
             start = max(box.find(b"ID3\x03\0"), box.find(b"ID3\x04\0"))
-            if start >= 0 and (label := id3_label(box[start:])):
-                yield label
+            if start >= 0 and (metadata := from_id3(box[start:])):
+                yield metadata
             at += size
         try:
             with open_container(io.BytesIO(initialisation + segment), format="mp4") as container:

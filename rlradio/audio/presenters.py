@@ -1,0 +1,80 @@
+"""Finding a presenter's bare speech at the start or the end of a song.
+
+Speech with music under it is not bare, so talk over a song's opening is never counted.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rlradio.audio.decode import EXCERPT_RATE, Floats
+from rlradio.audio.spectra import spectra_of
+from rlradio.audio.speech import BARE_WEIGHTS, is_speech, load_network, odds_of
+
+WINDOW_SECONDS = 2
+
+_WINDOW = WINDOW_SECONDS * EXCERPT_RATE
+_FINE_STEP = _WINDOW // 8
+_FRAME = EXCERPT_RATE // 50
+_EXCERPT = 3 * _WINDOW
+_MUSIC_WEIGHT = 1.5
+"""Cutting into a song is worse than leaving some talk."""
+_LEAST_EVIDENCE = 4.0
+"""In log odds, summed over the windows: one window alone never has enough."""
+_OUTER_WINDOWS = 2
+"""These may hold the rest of a crossfade, so music in them does not count."""
+_GIVE_UP = 10.0
+
+
+def talk_seconds(samples: Floats, *, at_end: bool) -> float:
+    """How much of this end of the samples, which are at EXCERPT_RATE, is bare speech.
+
+    Windows are scored from the edge inwards. The speech ends where their running sum is highest.
+    """
+    edge = _Edge(samples, at_end)
+    total = best = 0.0
+    length = 0
+    for index, end in enumerate(range(_WINDOW, len(samples) + 1, _WINDOW)):
+        odds = edge.odds(end)
+        total += odds if odds > 0 else odds * _MUSIC_WEIGHT * (index >= _OUTER_WINDOWS or best > 0)
+        if total > best:
+            best, length = total, end
+        elif total < best - _GIVE_UP or (not best and total < -_LEAST_EVIDENCE):
+            break
+    if best < _LEAST_EVIDENCE:
+        return 0.0
+    # The longer view tells singing from speech better.
+    if not is_speech([spectra for part in edge.excerpts(length) if (spectra := spectra_of(part))]):
+        return 0.0
+    while length + _FINE_STEP <= len(samples) and edge.odds(length + _FINE_STEP) > 0:
+        length += _FINE_STEP
+    return edge.pause_near(length) / EXCERPT_RATE
+
+
+class _Edge:
+    """Samples counted inwards from one end. They are still analysed in the order of time."""
+
+    def __init__(self, samples: Floats, at_end: bool) -> None:
+        self._samples, self._at_end = samples, at_end
+
+    def odds(self, end: int) -> float:
+        """That the window which ends here is bare speech. Silence says nothing either way."""
+        spectra = spectra_of(self._part(end - _WINDOW, end))
+        return float(odds_of([spectra], load_network(BARE_WEIGHTS))[0]) if spectra else 0.0
+
+    def excerpts(self, end: int) -> Iterator[Floats]:
+        """The three longer excerpts just before `end`, which is where a mistake would cost."""
+        for last in range(end, max(0, end - 3 * _EXCERPT), -_EXCERPT):
+            yield self._part(max(0, last - _EXCERPT), last)
+
+    def pause_near(self, end: int) -> int:
+        """The innermost quiet moment in the last second, since a window may hold a first note."""
+        start = end - _WINDOW // 2
+        part = self._part(start, end)[:: -1 if self._at_end else 1]
+        powers = np.square(part.reshape(-1, _FRAME)).mean(axis=1)
+        return start + _FRAME * int(np.flatnonzero(powers <= 4 * powers.min())[-1])
+
+    def _part(self, start: int, end: int) -> Floats:
+        if self._at_end:
+            start, end = len(self._samples) - end, len(self._samples) - start
+        return self._samples[start:end].astype(np.float32)

@@ -89,7 +89,9 @@ def watch(seconds, title, channel="Vela - Topic", header="YouTube Music", **more
     } | more
 
 
-@pytest.mark.parametrize("wording", ["Watched {}", "{} angesehen", "Vous avez regardé {}"])
+@pytest.mark.parametrize(
+    "wording", ["Watched {}", "Watched\xa0{} ", "{} angesehen", "Vous avez regardé {}"]
+)
 def test_youtube_music_in_any_language_without_videos_and_ads(read, wording):
     watches = [
         watch(0, wording.format("Dusk")),

@@ -48,9 +48,10 @@ def _watch(fields: Any) -> tuple[float, str, str] | None:
     """When it began, the channel and the title. An ad has `details`; a deleted video no channel."""
     match fields:
         case {"title": str(title), "time": time, "subtitles": [{"name": str(channel)}, *_]}:
+            channel, title = (" ".join(text[:1000].split()) for text in (channel, title))
             is_music = fields.get("header") == "YouTube Music" or channel.endswith(_TOPIC)
             if is_music and "details" not in fields:
-                return moment(time), channel[:1000], title[:1000]
+                return moment(time), channel, title
     return None
 
 

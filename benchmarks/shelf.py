@@ -1,6 +1,8 @@
 """What the shelf costs in data and how often it is ready, on a simulated clock.
 
     python -m benchmarks.shelf data [--seeds 100]
+    python -m benchmarks.shelf start [--seeds 100]
+    python -m benchmarks.shelf stations [--seeds 100]
     python -m benchmarks.shelf gain YARDSTICK.py [--seeds 100]
 
 The radio, shelf, agent and database are the real ones; stations and listeners are simulated.
@@ -16,16 +18,18 @@ from pathlib import Path
 import numpy as np
 
 from rlradio.radio import commands
-from tests.support.simulation import World
+from tests.support.first_minutes import listed_genres, press_often
+from tests.support.simulation import World, endless_songs
 
 NAMES = [f"c{number}" for number in range(9)]
 MEMORY = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 
 @contextmanager
-def world_of(seed, agent):
+def world_of(seed, agent, channels=None, genres=None):
+    channels = dict.fromkeys(NAMES, 3) if channels is None else channels
     with tempfile.TemporaryDirectory(dir=MEMORY) as home:
-        yield World(Path(home), dict.fromkeys(NAMES, 3), seed=seed, agent=agent)
+        yield World(Path(home), channels, seed=seed, agent=agent, genres=genres)
 
 
 def wait_for_track(world):
@@ -86,6 +90,73 @@ def data(seeds):
             )
 
 
+def start_run(seed, *, after_change):
+    """Four genres of eight listed stations, two of them dead, and a press every 20 s."""
+    genres = listed_genres(seed)
+    with world_of(seed, "adaptive", {"before": 3} if after_change else {}, genres) as world:
+        if after_change:
+            world.launch({"before": 1})
+            world.clock.run(3600)
+            world.send(commands.SetMix(dict.fromkeys(genres, 1)))
+        else:
+            world.launch()
+        received = world.received_bytes
+        begun, returns = press_often(world)
+        world.clock.run(300)
+        found = begun, returns, (world.received_bytes - received) / 1e6, len(world.open)
+        world.quit()
+        return found
+
+
+def start(seeds):
+    for name, after_change in (("first launch", False), ("change of mix", True)):
+        runs = [start_run(seed, after_change=after_change) for seed in seeds]
+        begun, returns, megabytes, still_open = np.array(runs).T
+        print(
+            f"{name:13}: {begun.mean():.1f} of 30 presses began a new song (least "
+            f"{begun.min():.0f}, 25 or more in {(begun >= 25).mean():.0%} of runs), and "
+            f"{returns.sum():.0f} in all returned to a skipped one. Five minutes after the last "
+            f"song: {megabytes.mean():.0f} MB used, {still_open.mean():.1f} stations open",
+            flush=True,
+        )
+
+
+def stations_run(seed, spread, *, keeps):
+    """200 tracks of one genre. How often each of 30 stations is skipped differs by `spread` in
+    log-odds, whatever its votes. Without `keeps`, the channel is the three most voted for."""
+    draw = random.Random(seed)
+    usual = draw.gauss(-0.5, 0.4)
+    dislike = {f"s{n}": 1 / (1 + np.exp(-draw.gauss(usual, spread))) for n in range(30)}
+    programmes = [endless_songs(name, seed) for name in dislike]
+    channels, genres = ({}, {"g": programmes}) if keeps else ({"g": programmes[:3]}, None)
+    with world_of(seed, "adaptive", channels, genres) as world:
+        world.launch()
+        heard = []
+        for _ in range(200):
+            skips = draw.random() < dislike[wait_for_track(world).title.split()[0]]
+            heard.append(min(1, 0.25 * draw.random() + (not skips)))
+            listen(world, heard[-1])
+        cost = world.received_bytes / (world.clock.time * world.bytes_a_second)
+        world.quit()
+    return np.mean(heard), np.mean(heard[100:]), cost
+
+
+def stations(seeds):
+    for spread in (0, 0.5, 1):
+        base, ours = (
+            np.array([stations_run(seed, spread, keeps=keeps) for seed in seeds])
+            for keeps in (False, True)
+        )
+        gains = ours.mean(0) / base.mean(0) - 1
+        errors = 1.96 * np.std(ours - base, axis=0) / np.sqrt(len(base)) / base.mean(0)
+        print(
+            f"spread {spread}: {gains[0]:+.1%} ± {errors[0]:.1%} heard over 200 tracks, "
+            f"{gains[1]:+.1%} ± {errors[1]:.1%} over the last 100; {ours[:, 2].mean():.2f} times "
+            f"one stream, against {base[:, 2].mean():.2f}",
+            flush=True,
+        )
+
+
 def lopsided(listener_type):
     """The same listeners, with 90% and 10% on the two channels that they had put highest."""
 
@@ -138,10 +209,13 @@ def gain(path, seeds):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("data", "gain"))
+    parser.add_argument("what", choices=("data", "start", "stations", "gain"))
     parser.add_argument("yardstick", nargs="?", type=Path, help="defines Listener and Population")
     parser.add_argument("--seeds", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=0)
     args = parser.parse_args()
     seeds = range(args.first_seed, args.first_seed + args.seeds)
-    data(seeds) if args.what == "data" else gain(args.yardstick, seeds)
+    if args.what == "gain":
+        gain(args.yardstick, seeds)
+    else:
+        {"data": data, "start": start, "stations": stations}[args.what](seeds)

@@ -6,7 +6,8 @@ from threading import Thread
 
 from rlradio.app.program import Program
 from rlradio.cli.text import say
-from rlradio.radio.status import DOWNLOAD_NOTICE, Status
+from rlradio.radio.commands import GetWelcome
+from rlradio.radio.status import Status
 from rlradio.words import track_name
 
 
@@ -19,7 +20,8 @@ def run(program: Program) -> None:
             statuses.put_nowait(status)
 
     if not (program.status.settings.welcomed or program.workspace.is_demo):
-        say(f"{DOWNLOAD_NOTICE} To use less: rlradio settings data_saver=on")
+        notice = program.send(GetWelcome()).result()
+        say(f"{notice} To use less: rlradio settings data_saver=on")
     keep(program.status)
     program.subscribe(keep)
     Thread(target=_narrate, args=(statuses,), daemon=True).start()

@@ -137,6 +137,14 @@ class GetAppeal(Query):
     """Answers with the agent's `Appeal` of each channel, by id."""
 
 
+class GetStations(Query):
+    """Answers with a `StationReport` for each station of the channels in use, the best first."""
+
+
+class GetWelcome(Query):
+    """Answers with the first-run notice: what this mix downloads, and what leaves the computer."""
+
+
 class GetDevices(Query):
     """Answers with the sound devices."""
 

@@ -7,12 +7,14 @@ from rlradio.model import Channel
 from rlradio.radio.current_play import CurrentPlay
 from rlradio.radio.rules import Rules
 from rlradio.radio.status import ChannelStatus, NowPlaying, RadioState, Situation
+from rlradio.shelf.refill import USUAL_COST
 from rlradio.shelf.source import Activity, StationHealth
 from rlradio.shelf.track import Track
 from rlradio.shelf.track_filter import TrackFilter
 
 _OF_CHANNEL = {
     Activity.CONNECTING: "Connecting…",
+    Activity.SEARCHING: "Finding stations…",
     Activity.READY: "Ready",
     Activity.CAPPED: "Today's data is used up",
     Activity.QUEUED: "Waiting for its turn to connect",
@@ -32,6 +34,17 @@ SUMMARIES = {
     Situation.PREPARING: "Getting the first song ready…",
     Situation.FILLING: "Whole songs take a few minutes to arrive.",
 }
+
+
+def welcome(kbps: float) -> str:
+    """`kbps` is the mean bit rate of the mix, in which a folder counts as 0."""
+    megabytes = max(10, round(USUAL_COST * kbps * 3600 / 8000, -1))
+    cost = f": about {megabytes:.0f} MB an hour with these stations, and more while it first fills"
+    return (
+        f"RLradio downloads songs ahead to a shelf, so that Next is instant{cost if kbps else ''}. "
+        "To find stations it sends the names of your genres to the Radio Browser directory. "
+        "What you hear and skip never leaves this computer."
+    )
 
 
 def now_playing(
@@ -61,9 +74,10 @@ def channel_statuses(
     tracks: Iterable[Track],
     allowed: TrackFilter,
     health: Mapping[int, StationHealth],
+    searches: Mapping[str, StationHealth],
 ) -> dict[str, ChannelStatus]:
     ready = Counter(t.channel for t in tracks if t.is_ready and not allowed.is_banned(t))
-    return {channel.id: _channel(channel, ready[channel.id], health) for channel in channels}
+    return {c.id: _channel(c, ready[c.id], health, searches.get(c.id)) for c in channels}
 
 
 def situation(
@@ -92,16 +106,22 @@ def situation(
     return Situation.FILLING if is_filling else Situation.NORMAL
 
 
-def _channel(channel: Channel, ready: int, health: Mapping[int, StationHealth]) -> ChannelStatus:
+def _channel(
+    channel: Channel, ready: int, health: Mapping[int, StationHealth], search: StationHealth | None
+) -> ChannelStatus:
     its = {station: health[station.id] for station in channel.stations if station.id in health}
-    remote = any(each.remote for each in its.values())
+    remote = search is not None or any(each.remote for each in its.values())
     activities = (each.activity for each in its.values())
     activity = min(activities, key=lambda each: each.value, default=Activity.FAILING)
-    if not its:
+    is_failing = activity in (Activity.FAILING, Activity.DEAD)
+    if search and is_failing and not (its and search.cause):
+        activity, words = search.activity, search.cause or _OF_CHANNEL[search.activity]
+    elif not its:
         words = "It has no station or folder."
-    elif activity in (Activity.FAILING, Activity.DEAD):
+    elif is_failing:
         first = next(iter(its.values())).cause
         words = first if len(its) == 1 else f"All {len(its)} sources fail. {first}"
+        words += f" {search.cause}" if search else ""
     elif activity is Activity.RECEIVING:
         words = f"Receiving {', '.join(s.name for s in its if its[s].activity is activity)}"
     elif ready and activity is not Activity.CONNECTING:

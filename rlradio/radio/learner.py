@@ -158,6 +158,12 @@ class Learner:
     def appeal(self) -> dict[str, Appeal]:
         return self.host.appeal()
 
+    def station_appeal(self) -> dict[str, Appeal]:
+        """Empty if the agent fails, since stations can be chosen without it."""
+        with suppress(AgentError):
+            return self.host.station_appeal()
+        return {}
+
     def teach(self, play: Play) -> None:
         """Quick. Follow it with `log`, once the next track has started."""
         if self._rebuild:

@@ -5,13 +5,13 @@ waits for a drive, the network or the sound server.
 """
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 from rlradio.errors import RadioError
 from rlradio.learning.host import AgentHost
-from rlradio.model import EndReason, Mark, MarkKind, Station
+from rlradio.model import Channel, EndReason, Mark, MarkKind, Station
 from rlradio.paths import Paths
 from rlradio.playback.player import Output, Player
 from rlradio.radio import commands, describe
@@ -84,7 +84,15 @@ class Radio:
             also={track.channel for track in shelf},
         )
         supply = self._supply = Supply(
-            shelf, scheduler, backends, self._save_place, self._save_name, self._changed
+            shelf,
+            scheduler,
+            backends,
+            self._save_place,
+            self._save_name,
+            self._changed,
+            appeals=lambda: self._learner.station_appeal(),
+            directory_cache=paths.directory,
+            change_stations=None if rules.phase else self._save_stations,
         )
         connections = supply.connections
         self._live = LiveListening(shelf, connections, notices)
@@ -127,6 +135,7 @@ class Radio:
         sequencer = self._sequencer
         match command:
             case commands.Next():
+                self._supply.note_press()
                 sequencer.next()
             case commands.Back():
                 _require(self._rules.back, "Back is turned off in this study.")
@@ -181,6 +190,15 @@ class Radio:
                 return self._status()
             case commands.GetAppeal():
                 return self._learner.appeal()
+            case commands.GetStations():
+                judge = self._supply.judge
+                return [each for c in self._profile.channels.values() for each in judge.reports(c)]
+            case commands.GetWelcome():
+                channels, sliders = self._profile.channels, self._profile.sliders
+                kbps = self._supply.judge.usual_kbps
+                return describe.welcome(
+                    sum(s * kbps(channels[c]) for c, s in sliders.items() if c in channels)
+                )
             case commands.GetDevices():
                 return self._player.devices()
             case _:
@@ -288,6 +306,10 @@ class Radio:
         naming = partial(self._store.channels.name_station, station.id, station.name)
         self._writes.put(naming, done=lambda _: self._reload())
 
+    def _save_stations(self, channel: Channel, new: Sequence[Station], gone: Sequence[int]) -> None:
+        change = partial(self._store.channels.replace_stations, channel.id, channel.tag, new, gone)
+        self._writes.put(change, ("stations", channel.id), lambda _: self._reload())
+
     def _upkeep(self) -> None:
         self._upkeep_due = self._scheduler.later(UPKEEP_SECONDS, self._upkeep)
         if self._data.save():
@@ -352,7 +374,9 @@ class Radio:
         self._shelf.refresh()
         raised = (each for each in profile.channels.values() if each.id in profile.sliders)
         health, playing = self._supply.health(), self._now_playing()
-        channels = describe.channel_statuses(raised, self._shelf, profile.filter, health)
+        channels = describe.channel_statuses(
+            raised, self._shelf, profile.filter, health, self._supply.searches()
+        )
         situation = describe.situation(
             self._sequencer.state,
             channels,

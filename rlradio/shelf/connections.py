@@ -6,13 +6,16 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from rlradio.model import MAX_NAME, Channel, Station
+from rlradio.model import MAX_NAME, Channel, Standing, Station
 from rlradio.scheduler import Scheduler
 from rlradio.shelf import refill
 from rlradio.shelf.notes import StationNotes
 from rlradio.shelf.refill import Allowance, Stock
+from rlradio.shelf.stations import choice
+from rlradio.shelf.stations.judge import StationJudge
+from rlradio.shelf.stations.record import Content
 from rlradio.sources.names import is_unnamed, safe_name
-from rlradio.sources.reception import Began, Condition, Ended, Health, Receiver, Recording
+from rlradio.sources.reception import Began, Condition, Ended, Health, Outcome, Receiver, Recording
 from rlradio.words import one_line
 
 FORGIVE_SECONDS = 600
@@ -26,6 +29,8 @@ TRACK_BYTES = 8_000_000
 
 Connect = Callable[..., Receiver]
 """Takes what `StreamReceiver` takes."""
+
+_WASTE: dict[Outcome | None, Content] = {Outcome.JUNK: Content.JUNK, Outcome.BROKEN: Content.BROKEN}
 
 log = logging.getLogger(__name__)
 
@@ -41,6 +46,12 @@ class StationConnection:
     trouble: Health | None = None
     """Its last failure, until it is heard from again."""
     receiving: bool = False
+    is_public: bool = True
+    """It answered from the internet, not from the local network."""
+    found_down: bool = False
+    """Since it was opened, it has kept failing while other stations were received."""
+    is_extra: bool = False
+    """It was opened for a burst or to see whether it is back, not for its channel's stock."""
     changed_at: float = float("-inf")
     rests_until: float = float("-inf")
     delivered: int = 0
@@ -94,13 +105,15 @@ class Connections:
         connect: Connect,
         folder: Path,
         notes: StationNotes,
+        judge: StationJudge,
         on_event: Callable[[StationConnection, Began | Ended | Health], None],
         on_named: Callable[[Station], None],
     ) -> None:
         """`on_named` is told when a station that had only its host for a name gives its own."""
         self._on_named = on_named
         self._scheduler, self._connect, self._on_event = scheduler, connect, on_event
-        self._folder, self._notes = folder, notes
+        self._folder, self._notes, self._judge = folder, notes, judge
+        self._talk_channels: set[str] = set()
         self._closed_bytes = 0
         self._by_channel: dict[str, list[StationConnection]] = {}
         self.live: StationConnection | None = None
@@ -120,6 +133,20 @@ class Connections:
         return bool(self._open_ones())
 
     @property
+    def any_receiving(self) -> bool:
+        return any(conn.receiving for conn in self.all())
+
+    def ratings(self, channel: str) -> dict[StationConnection, choice.Rating]:
+        stations, talk = self._by_channel[channel], channel in self._talk_channels
+        ratings = self._judge.ratings([conn.station for conn in stations], talk=talk)
+        return dict(zip(stations, ratings, strict=True))
+
+    def note_turn(self, conn: StationConnection) -> None:
+        self._judge.note_turn(
+            conn.station, (each.station for each in self.of_channel(conn.channel))
+        )
+
+    @property
     def received_bytes(self) -> int:
         stations = [*self.all(), self.live]
         return self._closed_bytes + sum(
@@ -129,6 +156,7 @@ class Connections:
     def set_channels(self, channels: Collection[Channel], *, keep_talk: bool) -> None:
         old = {_received_as(conn.station, conn.keeps_talk): conn for conn in self.all()}
         self._by_channel = {channel.id: [] for channel in channels}
+        self._talk_channels = {channel.id for channel in channels if channel.talk}
         for channel in channels:
             talk = channel.talk or keep_talk
             for station in (each for each in channel.stations if not each.is_folder):
@@ -158,9 +186,23 @@ class Connections:
         self._close_unwanted(stocks, allowed, playing)
         self._close_overflowing(allowed, playing)
         self._open_wanted(stocks, allowed, most)
+        if self.any_receiving and not (allowed.saver or allowed.burst or allowed.paused):
+            self._retry_one(stocks, allowed, most)
         surplus = sorted(self._open_ones(), key=lambda conn: (conn is not playing, not conn.works))
         for conn in surplus[most:]:
             self.hang_up(conn)
+
+    def close_extras(
+        self, stocks: Mapping[str, Stock], allowed: Allowance, needed: Collection[Recording | None]
+    ) -> None:
+        """Hang up on the extra ones, except while they send one of the `needed` recordings."""
+        for conn in self._open_ones():
+            if conn.is_extra and conn.channel in stocks and conn.receiving:
+                others = self._counted(stocks[conn.channel])
+                if refill.wants_stream(replace(others, streams=others.streams - 1), allowed):
+                    conn.is_extra = False
+                elif conn.arriving is None or conn.arriving not in needed:
+                    self.hang_up(conn)
 
     def rival(self, stocks: Mapping[str, Stock]) -> float:
         """The highest demand among the channels that are well and have no connection."""
@@ -189,8 +231,7 @@ class Connections:
     def _close_unwanted(
         self, stocks: Mapping[str, Stock], allowed: Allowance, playing: StationConnection | None
     ) -> None:
-        total, saver, busy = allowed.total, allowed.saver, self._open_ones()
-        rival = self.rival(stocks)
+        busy, rival = self._open_ones(), self.rival(stocks)
         for conn in busy:
             if conn is playing:
                 continue
@@ -199,16 +240,34 @@ class Connections:
             elif conn.channel not in stocks or (allowed.paused and conn.yields_nothing):
                 self.hang_up(conn)
             elif conn.trouble:
-                if not refill.wants_stream(self._counted(stocks[conn.channel]), total, saver=saver):
+                is_wanted = refill.wants_stream(self._counted(stocks[conn.channel]), allowed)
+                if not (is_wanted or self._awaits_verdict(conn, busy)):
                     self.hang_up(conn)
             elif conn.at_boundary and (
                 not allowed.has_room([each.room_needed for each in busy if each.works])
                 or refill.may_hang_up(
-                    self._counted(stocks[conn.channel]), total, conn.delivered, rival, saver=saver
+                    self._counted(stocks[conn.channel]), allowed, conn.delivered, rival
                 )
+                or (conn.is_extra and not allowed.burst)
+                or self._should_move_on(conn, busy, allowed)
             ):
                 self.hang_up(conn)
             conn.at_boundary = False
+
+    def _awaits_verdict(self, conn: StationConnection, busy: list[StationConnection]) -> bool:
+        """A station that may be replaced is left to retry, until it is known to be down."""
+        is_replaceable = conn.station.standing is Standing.AUTOMATIC
+        return is_replaceable and not conn.found_down and any(each.works for each in busy)
+
+    def _should_move_on(
+        self, conn: StationConnection, busy: list[StationConnection], allowed: Allowance
+    ) -> bool:
+        if allowed.saver or allowed.burst or conn.delivered < refill.STAY_FOR:
+            return False
+        closed = [each for each in self._closed(conn.channel, busy, allowed) if not each.trouble]
+        return bool(closed) and choice.should_move_on(
+            self.ratings(conn.channel), conn, conn.delivered, closed
+        )
 
     def _close_overflowing(self, allowed: Allowance, playing: StationConnection | None) -> None:
         """What is arriving never pushes out what is whole. The least is wasted first."""
@@ -225,7 +284,7 @@ class Connections:
         hopeful.sort(key=lambda each: each.urgency)
         while hopeful and (len(busy) < most or (failing and len(busy) == most)):
             needy = hopeful.pop()
-            if not refill.wants_stream(needy, allowed.total, saver=allowed.saver):
+            if not refill.wants_stream(needy, allowed):
                 continue
             best = self._best_closed(needy.channel, busy, allowed)
             if best is None or (len(busy) == most and self._is_suspect(best)):
@@ -234,8 +293,21 @@ class Connections:
                 busy.remove(given_up := failing.pop())
                 self.hang_up(given_up)
             self._open(best)
+            best.is_extra = not refill.wants_stream(needy, replace(allowed, burst=False))
+            self.note_turn(best)
             busy.append(best)
             insort(hopeful, self._counted(needy), key=lambda each: each.urgency)
+
+    def _retry_one(self, stocks: Mapping[str, Stock], allowed: Allowance, most: int) -> None:
+        """Settle whether a station that failed a while ago is back or dead."""
+        busy, now = self._open_ones(), self._scheduler.monotonic()
+        for conn in self.all() if len(busy) < most else ():
+            is_due = conn.channel in stocks and now - conn.changed_at > FORGIVE_SECONDS
+            has_failed = is_due and self._judge.record(conn.station).failures
+            if has_failed and conn in self._closed(conn.channel, busy, allowed):
+                self._open(conn)
+                conn.is_extra = True
+                return
 
     def _counted(self, stock: Stock) -> Stock:
         """With its connections as they are now."""
@@ -255,12 +327,22 @@ class Connections:
     def _best_closed(
         self, channel: str, busy: list[StationConnection], allowed: Allowance
     ) -> StationConnection | None:
-        """The station left alone the longest. One that failed comes last."""
+        """One that failed lately comes last."""
+        closed = self._closed(channel, busy, allowed)
+        sound = [conn for conn in closed if not self._is_suspect(conn)]
+        if len(sound) > 1:
+            return choice.next_to_open(self.ratings(channel), sound)
+        return min(sound or closed, key=lambda conn: conn.changed_at, default=None)
+
+    def _closed(
+        self, channel: str, busy: list[StationConnection], allowed: Allowance
+    ) -> list[StationConnection]:
+        """The stations of a channel that may be opened."""
         stations, now = self._by_channel[channel], self._scheduler.monotonic()
         needs = [conn.room_needed for conn in busy if conn.works]
         busy = [*busy, *filter(None, [self.live])]
         has_one = any(conn.works for conn in stations)
-        closed = [
+        return [
             conn
             for conn in stations
             if conn.rests_until <= now
@@ -269,7 +351,6 @@ class Connections:
             and not (has_one and self._is_suspect(conn))
             and not any(self._same_station(conn, other) for other in busy)
         ]
-        return min(closed, key=lambda conn: (self._is_suspect(conn), conn.changed_at), default=None)
 
     def _open(self, conn: StationConnection) -> None:
         def report(event: Began | Ended | Health) -> None:
@@ -278,7 +359,7 @@ class Connections:
         log.debug("Connecting to station %s", conn.station.id)
         if not self._is_suspect(conn):
             conn.trouble = None
-        conn.delivered, conn.at_boundary = 0, False
+        conn.delivered, conn.at_boundary, conn.found_down = 0, False, False
         conn.receiver = receiver = self._connect(
             conn.station,
             self._folder,
@@ -301,18 +382,31 @@ class Connections:
                 conn.arriving = event.recording
             elif event.recording is conn.arriving:
                 conn.largest, conn.arriving = max(0.8 * conn.largest, conn.arrived), None
+                if content := _WASTE.get(event.recording.outcome):
+                    self._judge.note_piece(conn.station, content, event.recording.seconds, 0)
             self._on_event(conn, event)
         elif receiver is conn.receiver:
             log.debug("Station %s: %s %s", conn.station.id, event.condition.name, event.detail)
             conn.receiving = event.condition is Condition.RECEIVING
             if event.condition is not Condition.CONNECTING:
                 conn.trouble = None if conn.receiving else event
+                self._note_health(conn, event)
             if event.name and is_unnamed(conn.station.name, conn.station.mirrors):
                 name = safe_name(one_line(event.name, MAX_NAME - 10), conn.station.mirrors)
                 if name != conn.station.name:
                     conn.station = replace(conn.station, name=name)
                     self._on_named(conn.station)
             self._on_event(conn, event)
+
+    def _note_health(self, conn: StationConnection, health: Health) -> None:
+        """A failure counts against a station only while another shows that the network is up."""
+        if conn.receiving:
+            conn.is_public = health.public_only
+            self._judge.note_answer(conn.station, health.kbps)
+        elif any(e.receiving and (e.is_public or not conn.station.public_only) for e in self.all()):
+            gave_up = health.condition is Condition.DEAD
+            self._judge.note_failure(conn.station, self._scheduler.now(), gave_up=gave_up)
+            conn.found_down = self._judge.record(conn.station).is_down
 
 
 def _received_as(station: Station, keeps_talk: bool) -> object:

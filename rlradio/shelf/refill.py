@@ -1,10 +1,13 @@
 """When to connect and when to hang up. Pure rules: docs/shelf.md explains them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from math import ceil
 
 MAX_STREAMS = 24
 SAVER_STREAMS = 2
+USUAL_COST = 2.3
+"""Times one stream's data, as `benchmarks.shelf` measures it over four hours."""
 STAY_FOR = 2
 """Tracks between connecting and hanging up, since every connect wastes part of a song."""
 SPARE_TRACKS = 3
@@ -19,6 +22,10 @@ SAVER_RESERVE = 4
 """Whole tracks that are kept for Next, while a song that ends goes on to one still arriving."""
 BACK_SECONDS = 15
 """For how long the saver goes on receiving a song that was skipped, in case of Back."""
+BURST_SECONDS = 60
+"""Presses of Next count toward a burst for this long."""
+BURST_FROM, BURST_UNTIL = (1, 2, 3), (3, 6, 9)
+"""Songs in hand at which a burst starts and ends, after one, two, and three or more presses."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +66,8 @@ class Allowance:
     """The levels of all the channels together."""
     saver: bool
     paused: bool
+    burst: bool = False
+    """Every station that may be open is wanted."""
 
     def has_room(self, sizes: Sequence[float]) -> bool:
         """A listener with nothing to hear gets one stream, however small the shelf."""
@@ -66,9 +75,25 @@ class Allowance:
         return sum(sizes) <= self.free or (starved and len(sizes) <= 1)
 
 
-def wants_stream(stock: Stock, total: int, *, saver: bool) -> bool:
-    """Whether to open one more station of this channel, with `total` tracks on the shelf."""
-    if saver and total >= SAVER_ENOUGH and (stock.level or stock.demand < 0.2):
+def is_burst(
+    was: bool, presses: int, in_hand: Mapping[str, int], shares: Mapping[str, float]
+) -> bool:
+    """Whether the listener is about to run out of songs that Next can start from their beginning.
+    A channel's songs count only up to its share, since they cannot stand in for another's."""
+    if not presses:
+        return False
+    level = min(presses, len(BURST_FROM)) - 1
+    songs = sum(
+        min(in_hand.get(c, 0), ceil(share * BURST_UNTIL[-1])) for c, share in shares.items()
+    )
+    return songs < BURST_UNTIL[level] if was else songs <= BURST_FROM[level]
+
+
+def wants_stream(stock: Stock, allowed: Allowance) -> bool:
+    """Whether to open one more station of this channel."""
+    if allowed.burst:
+        return stock.level < stock.depth
+    if allowed.saver and allowed.total >= SAVER_ENOUGH and (stock.level or stock.demand < 0.2):
         return False
     if stock.streams == 0:
         return stock.level <= stock.depth - STAY_FOR
@@ -83,13 +108,15 @@ def may_abandon(arrived: float, usual: float, since_skip: float) -> bool:
     return since_skip > BACK_SECONDS and arrived < usual / 2
 
 
-def may_hang_up(stock: Stock, total: int, delivered: int, rival: float, *, saver: bool) -> bool:
+def may_hang_up(stock: Stock, allowed: Allowance, delivered: int, rival: float) -> bool:
     """Asked just as a connection has completed a track, its `delivered`-th. `rival` is the highest
     demand among the channels that have no connection."""
     full = stock.level + stock.streams - 1 >= stock.depth
-    if not saver:
+    if allowed.burst:
+        return stock.level >= stock.depth
+    if not allowed.saver:
         return full
-    if total >= SAVER_THIN:
+    if allowed.total >= SAVER_THIN:
         return full or (rival > 0 and delivered >= SAVER_STAY_FOR)
     # Moving on wastes half a song that a thin shelf cannot spare. But a listener kept on channels
     # that they skip would use it up faster than it can fill.

@@ -19,6 +19,8 @@ class Activity(Enum):
 
     RECEIVING = auto()
     CONNECTING = auto()
+    SEARCHING = auto()
+    """Of a channel that is waiting for the directory."""
     READY = auto()
     CAPPED = auto()
     """Today's data is used up."""
@@ -58,7 +60,9 @@ class Demand:
     paused: bool
     playing: Track | None
     free_bytes: int = 0
-    """Room on the shelf. The supply fills it in."""
+    """Room on the shelf. The supply fills it in, and the next too."""
+    presses: int = 0
+    """Of Next, in the last minute."""
 
 
 class Source(Protocol):

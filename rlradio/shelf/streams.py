@@ -15,6 +15,8 @@ from rlradio.shelf.notes import StationNotes
 from rlradio.shelf.refill import Allowance, Stock
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.source import Activity, Demand, StationHealth
+from rlradio.shelf.stations.judge import StationJudge
+from rlradio.shelf.stations.record import Content
 from rlradio.shelf.track import Track, Traits
 from rlradio.sources.reception import Began, Condition, Ended, Health, Recording
 
@@ -31,13 +33,15 @@ class StreamSource:
         scheduler: Scheduler,
         connect: Connect,
         notes: StationNotes,
+        judge: StationJudge,
         on_named: Callable[[Station], None],
         on_change: Callable[[], None],
     ) -> None:
         self._shelf, self._scheduler, self._notes = shelf, scheduler, notes
-        self._on_change = on_change
+        self._judge, self._on_change = judge, on_change
+        self.is_burst = False
         self.connections = Connections(
-            scheduler, connect, shelf.folder, notes, self._received, on_named
+            scheduler, connect, shelf.folder, notes, judge, self._received, on_named
         )
         self._arriving: dict[str, Track] = {}
         self._samples_taken: dict[Track, int] = {}
@@ -50,6 +54,10 @@ class StreamSource:
 
     def refill(self, demand: Demand) -> float | None:
         self._demand, stocks, saver = demand, self._stocks(demand), demand.saver
+        presses = 0 if saver or demand.paused else demand.presses
+        in_hand = [t for t in self._shelf if _is_in_hand(t, demand)] if presses else []
+        by_channel = Counter(track.channel for track in in_hand)
+        self.is_burst = refill.is_burst(self.is_burst, presses, by_channel, demand.shares)
         most = refill.SAVER_STREAMS if saver else refill.MAX_STREAMS
         allowed = Allowance(
             streams=0 if demand.offline else most,
@@ -57,10 +65,18 @@ class StreamSource:
             total=sum(stock.level for stock in stocks.values()),
             saver=saver,
             paused=demand.paused,
+            burst=self.is_burst,
         )
         if saver and self.connections.rival(stocks):
             self._abandon_skipped(demand.playing)
         playing = self.connections.sending(demand.playing.recording) if demand.playing else None
+        if not self.is_burst:
+            needed = [
+                track.recording
+                for track in self._arriving.values()
+                if self._shelf.is_in_use(track) or _is_in_hand(track, demand)
+            ]
+            self.connections.close_extras(stocks, allowed, needed)
         self.connections.balance(stocks, allowed, playing)
         is_thin = sum(s.fresh for s in stocks.values()) <= (refill.SAVER_RESERVE if saver else 1)
         if is_thin and self._sample_arriving():
@@ -144,6 +160,7 @@ class StreamSource:
             connection.count_piece(track.seconds, useless=track.not_music)
         elif track.is_whole:
             connection.count_delivery()
+            self.connections.note_turn(connection)
             measured = partial(self._measured, connection, track)
             self._shelf.measure(track, keep_talk=connection.keeps_talk, then=measured)
         else:
@@ -160,8 +177,11 @@ class StreamSource:
         is_fresh = self._demand and self._demand.filter.is_fresh(track) and not has_twin
         if track.not_music or not (is_fresh or track.reached is not None):
             connection.count_piece(track.seconds, useless=True)
+            content = Content.JUNK if track.not_music else Content.REPEAT
         else:
             connection.count_new_song()
+            content = Content.SONG if track.title and not track.runs_on else Content.UNNAMED
+        self._judge.note_piece(connection.station, content, track.seconds, track.size)
 
     def _sample_arriving(self) -> bool:
         """These are what Next will play, so learn how loud they are and whether they are talk.
@@ -179,3 +199,11 @@ class StreamSource:
             self._notes.note_opening(track, sound.loudness, sound.peak)
         connection = self.connections.sending(track.recording)
         return is_last and sound.is_speech and connection is not None and not connection.keeps_talk
+
+
+def _is_in_hand(track: Track, demand: Demand) -> bool:
+    """Whether Next could start it, from its beginning, as a new song."""
+    goes_on = track.has_end or track.recording is not None
+    is_music = not (track.not_music or track.sounds_spoken or track.traits.live)
+    is_new = track.reached is None and demand.filter.is_fresh(track)
+    return track.has_start and goes_on and is_music and is_new

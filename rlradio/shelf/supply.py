@@ -1,18 +1,24 @@
 """Keeps the shelf stocked from every source, by what the agent has lately wanted."""
 
 import logging
+from collections import deque
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
+from functools import partial
+from pathlib import Path
 from typing import Any
 
-from rlradio.model import Channel, Station
+from rlradio.model import Channel, Standing, Station
 from rlradio.scheduler import Scheduler
 from rlradio.settings import Settings
+from rlradio.shelf import refill
 from rlradio.shelf.backends import Backends
 from rlradio.shelf.folders import FolderSource
 from rlradio.shelf.notes import StationNotes
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.source import Activity, Demand, SavePlace, Source, StationHealth
+from rlradio.shelf.stations.judge import Appeals, StationJudge
+from rlradio.shelf.stations.keeper import ChangeStations, StationKeeper
 from rlradio.shelf.streams import StreamSource
 
 PATIENCE, SAVER_PATIENCE = 8, 20
@@ -37,11 +43,24 @@ class Supply:
         save_place: SavePlace,
         on_named: Callable[[Station], None],
         on_change: Callable[[], None],
+        *,
+        appeals: Appeals,
+        directory_cache: Path,
+        change_stations: ChangeStations | None,
     ) -> None:
-        self._shelf = shelf
+        """Without `change_stations`, as in a study, every channel keeps the stations it has."""
+        self._shelf, self._scheduler = shelf, scheduler
         self.notes = StationNotes(shelf.folder.with_name("stations.json"), scheduler)
-        streams = StreamSource(shelf, scheduler, backends.connect, self.notes, on_named, on_change)
+        judge = self.judge = StationJudge(self.notes, appeals)
+        streams = self._streams = StreamSource(
+            shelf, scheduler, backends.connect, self.notes, judge, on_named, on_change
+        )
         self.connections = streams.connections
+        find = partial(backends.find_stations, directory_cache)
+        self._keeper = change_stations and StationKeeper(
+            self.connections, judge, scheduler, find, change_stations, on_change
+        )
+        self._pressed_at = deque[float](maxlen=len(refill.BURST_FROM))
         self._sources: list[Source] = [
             streams,
             FolderSource(shelf, scheduler, backends.walk, backends.drive_of, save_place, on_change),
@@ -58,10 +77,23 @@ class Supply:
         self._most_bytes = settings.shelf_mb * 10**6
         for source in self._sources:
             source.set_channels(channels, settings, places)
-        self._shelf.assign({s.id: (c.id, s.name) for c in channels for s in c.stations})
+        if self._keeper:
+            self._keeper.set_channels(channels, settings.directory_server)
+        self._shelf.assign(
+            {
+                station.id: (channel.id, station.name)
+                for channel in channels
+                for station in (*channel.stations, *channel.left_out)
+                if station.standing is not Standing.REFUSED  # A dropped one's songs stay.
+            }
+        )
+
+    def note_press(self) -> None:
+        self._pressed_at.append(self._scheduler.monotonic())
 
     def note_chances(self, chances: Mapping[str, float], sliders: Mapping[str, float]) -> None:
         """Take in what the agent would choose if every channel had a track."""
+        self.judge.note_verdict()
         self._choices_seen += 1
         step = max(TILT_STEP, 1 / (1 + self._choices_seen))
         self._tilt = {
@@ -86,7 +118,12 @@ class Supply:
             is_fresh=demand.filter.is_fresh,
             channels=demand.shares,
         )
-        demand = replace(demand, free_bytes=self._most_bytes - self._shelf.kept_size(demand.shares))
+        since = self._scheduler.monotonic() - refill.BURST_SECONDS
+        demand = replace(
+            demand,
+            free_bytes=self._most_bytes - self._shelf.kept_size(demand.shares),
+            presses=sum(at > since for at in self._pressed_at),
+        )
         waits, faults, self._faults = [], self._faults, {}
         for source in self._sources:
             try:
@@ -95,6 +132,11 @@ class Supply:
                 self._faults[source] = f"Something went wrong ({error})."
                 if source not in faults:
                     log.exception("A source failed")
+        if self._keeper and not demand.offline:
+            streams = refill.MAX_STREAMS if self._streams.is_burst else 0
+            wanted = {channel: round(streams * share) for channel, share in demand.shares.items()}
+            playing = self.connections.sending(demand.playing.recording if demand.playing else None)
+            waits.append(self._keeper.review(wanted, playing))
         return [wait for wait in waits if wait is not None]
 
     def health(self) -> dict[int, StationHealth]:
@@ -104,6 +146,10 @@ class Supply:
             for fault in [self._faults.get(source)]
             for station, health in source.health().items()
         }
+
+    def searches(self) -> Mapping[str, StationHealth]:
+        """How the search for stations stands, of each channel that has none that answers."""
+        return self._keeper.health() if self._keeper else {}
 
     def close(self) -> None:
         for source in self._sources:

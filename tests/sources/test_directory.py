@@ -1,4 +1,5 @@
 import math
+import os
 import socket
 from urllib.parse import parse_qsl, urlsplit
 
@@ -139,7 +140,8 @@ def test_a_genre_is_asked_for_once_and_outlasts_the_directory(server, tmp_path):
     sent = dict(parse_qsl(urlsplit(request).query))
     assert sent.keys() == {"tag", "tagExact", "hidebroken", "order", "reverse", "limit"}
     server.failure = 500, b""
-    assert Directory(server.url, cache=tmp_path).stations_for(ROCK, max_age=-1) == found
+    os.utime(next(tmp_path.glob("*.json")), (0, 0))
+    assert Directory(server.url, cache=tmp_path).stations_for(ROCK) == found
     assert len(server.requests) == 2
     for damage in ("", "[1]", "[[1], true]"):
         next(tmp_path.glob("*.json")).write_text(damage)

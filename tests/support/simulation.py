@@ -13,13 +13,14 @@ from types import SimpleNamespace
 from rlradio.audio.measurement import Measurement
 from rlradio.errors import RadioError
 from rlradio.learning import Lessons, make_agent
-from rlradio.model import FEATURE_COUNT, Channel, Station
+from rlradio.model import FEATURE_COUNT, Channel, Standing, Station
 from rlradio.paths import Paths
 from rlradio.radio.commands import ChangeSettings, GetStatus, Next, Pause, SetMetered, SetMix
 from rlradio.radio.events import StatusChanged, TrackEnded, TrackStarted
 from rlradio.radio.radio import Radio
 from rlradio.radio.rules import Rules
 from rlradio.shelf.backends import Backends
+from rlradio.sources.directory import Listing, newcomers
 from rlradio.sources.reception import Began, Condition, Ended, Health, Outcome, Recording
 from rlradio.store import Store
 from tests.support.fake_player import FakePlayer
@@ -212,9 +213,12 @@ class Tuner:
 
 
 class World:
-    """`channels` gives each channel's stations: how many, or a list of their programmes."""
+    """`channels` gives each channel's stations: how many, or a list of their programmes. `genres`
+    gives those that the directory lists for a tag, the most voted for first; None is a dead one."""
 
-    def __init__(self, home, channels, *, seed=0, agent="adaptive", kbits=128, **rules):
+    def __init__(
+        self, home, channels, *, seed=0, agent="adaptive", kbits=128, genres=None, **rules
+    ):
         self.paths, self.clock = Paths.under(home), Clock()
         self.bytes_a_second, self._seeds = kbits * 125, random.Random(f"launches {seed}")
         self.rules = Rules(agent=agent, **rules)
@@ -232,10 +236,25 @@ class World:
                 self.on_air[address] = Broadcaster(iter(songs), [-5 - 50 * phase.random()])
                 stations.append(Station(f"{name} {number}", (address,)))
             self._channels.append(Channel(name, name, tuple(stations)))
+        self.listed, self.searches, self.directory_is_down = {}, [], False
+        for tag, programmes in (genres or {}).items():
+            self._list(tag, programmes, phase)
         self._hanging, self.subscriber = set(), lambda event: None
         self._radio, self.walk = None, Backends().walk
         self.agent, self.adapt_agent = None, lambda agent: agent
         """The last agent that the radio made, and what is done to each as it is made."""
+
+    def _list(self, tag, programmes, phase):
+        """The channel of that name gets the genre, and its stations become the radio's own."""
+        self.listed[tag] = []
+        for number, songs in enumerate(programmes):
+            address, since = f"http://{tag}.invalid/listed/{number}", -1000 - 3000 * phase.random()
+            self.on_air[address] = Broadcaster(iter(songs or ()), [since], down=not songs)
+            self.listed[tag].append(Listing(Station(f"listed {tag} {number}", (address,))))
+        own = next((each for each in self._channels if each.id == tag), Channel(tag, tag))
+        chosen = tuple(replace(each, standing=Standing.AUTOMATIC) for each in own.stations)
+        self._channels = [each for each in self._channels if each is not own]
+        self._channels.append(replace(own, tag=tag, stations=chosen))
 
     def launch(self, mix=None, *, metered=False, ask_for_sliders=False, **settings):
         self.store = Store(self.paths.database, self._channels)
@@ -249,6 +268,12 @@ class World:
                 return real.measure(path, max_seconds)
             sound = (0.5,) * FEATURE_COUNT
             return Measurement(piece.seconds, piece.loudness, -6, sound, piece.speech, 0, 0)
+
+        def find_stations(_cache, search):
+            self.searches.append(search)
+            if self.directory_is_down:
+                raise RadioError("The station directory is not answering.")
+            return newcomers(self.listed[search.tag], search.known, search.elsewhere)
 
         def make(name, seed):
             self.agent = self.adapt_agent(rules.make_agent(name, seed))
@@ -273,6 +298,7 @@ class World:
                 real,
                 connect=lambda *a, **k: Tuner(self, *a, **k),
                 measure=measure,
+                find_stations=find_stations,
                 walk=lambda *a: self.walk(*a),
             ),
             make_agent=make,

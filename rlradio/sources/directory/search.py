@@ -19,6 +19,8 @@ MAX_RESULTS = 1000
 MAX_PAGES = 5
 SEARCH_CACHE_SECONDS = 600
 GENRE_CACHE_SECONDS = 3 * 86_400
+URGENT_CACHE_SECONDS = 60
+"""For a channel that has no station that answers."""
 GENRE_PAGE = 200
 ENOUGH_FOR_A_GENRE = 60
 """With this many stations in hand, a genre's other spellings are not asked for."""
@@ -81,9 +83,10 @@ class Directory:
             found += (each for each in nearby if fold(words) in fold(each.region))
         return _merged(found, limit, exact_name=text)
 
-    def stations_for(self, genre: Genre, max_age: float = GENRE_CACHE_SECONDS) -> list[Listing]:
+    def stations_for(self, genre: Genre, *, urgent: bool = False) -> list[Listing]:
         """Those that may be chosen unasked, the most promising first. Only the genre's tags are
         sent. While the directory is down, its last answer serves however old it is."""
+        max_age = URGENT_CACHE_SECONDS if urgent else GENRE_CACHE_SECONDS
         found: list[Listing] = []
         for tag in genre.tags:
             try:

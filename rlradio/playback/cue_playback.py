@@ -185,7 +185,8 @@ class CuePlayback:
                 return True
             else:
                 self._decoder.keep(self._heard(), AHEAD_SECONDS)
-                self._wake.wait(min(left, TICK_SECONDS))
+                refill = max(self._seconds_queued(stream, stream.written) / 2, RAMP_SECONDS)
+                self._wake.wait(min(left, refill, TICK_SECONDS))
 
     @property
     def _sample_level(self) -> float:

@@ -10,6 +10,8 @@ from rlradio.errors import RadioError
 
 OPTIONS = ["--quiet", "--ignore-config", "--no-video", "--no-lua", "--no-sub-autodetect-file"]
 OPTIONS += ["--no-audio-time-stretch"]
+# The default resampler takes a fifth of all our CPU time, even when it has no rate to change.
+OPTIONS += ["--audio-resampler=speex_resampler,any"]
 # Sound servers keep one volume for all streams of a role. With no role, ours is kept by our name.
 OPTIONS += ["--role="]
 # Windows' default output has one volume for the whole program, so a fade would take both tracks.

@@ -57,6 +57,7 @@ class ServerMonitor:
 
     def close(self) -> None:
         self._closed.set()
+        self.has_looked.set()
 
     def sounded_until(self, started_at: float) -> float:
         """Until when a stream that started then has been sounding, on the monotonic clock."""

@@ -15,8 +15,9 @@ BLOCKS_A_SECOND = 20
 """libVLC reads a WAV file in blocks of this length."""
 FIRST_READ_SECONDS = 0.012
 """From the first sound until libVLC reads its next block."""
-# The least that libVLC allows, since what it has read ahead can no longer be faded.
-PREFETCH = [":prefetch-buffer-size=4", ":prefetch-read-size=4096"]
+NO_PREFETCH = (":prefetch-buffer-size=-1", ":prefetch-read-size=4096")
+"""What libVLC has read can no longer be faded. Its prefetcher has no switch, but gives way if it
+cannot have its buffer."""
 SETTLE_SECONDS = 0.5
 """The sound server needs this long to report a volume that was just set."""
 FADE_STEP_SECONDS = 0.004
@@ -50,8 +51,8 @@ class OutputStream:
         self._pipe = pipe
         self._media = pipe.media(instance)
         # Given late samples, libVLC would otherwise read further ahead from then on.
-        for option in (":demux=wav", ":clock-jitter=0", f":file-caching={caching_ms}", *PREFETCH):
-            self._media.add_option(option)
+        self._media.add_option(":clock-jitter=0")
+        self._media.add_options(":demux=wav", f":file-caching={caching_ms}", *NO_PREFETCH)
         self._player = instance.media_player_new()
         self._player.set_media(self._media)
         self._player.play()

@@ -10,7 +10,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from rlradio.model import fold, track_key
+from rlradio.model import Mark, MarkKind, fold, track_key
 
 MAX_ARTISTS = 8
 _MAX_CHARACTERS = 600
@@ -54,6 +54,11 @@ def artists_of(credit: str, title: str = "") -> tuple[str, ...]:
     return _parse(credit, title).artists
 
 
+def main_artist(credit: str) -> str:
+    """Folded. Empty if there is no credit."""
+    return fold(next(iter(artists_of(credit)), ""))
+
+
 def artist_keys(credit: str, title: str = "") -> frozenset[str]:
     """Every folded name that the track answers to: is `fold(name)` among them?
 
@@ -63,9 +68,20 @@ def artist_keys(credit: str, title: str = "") -> frozenset[str]:
     return _parse(credit, title).keys
 
 
-def song_key(credit: str, title: str) -> str:
-    """The same for a song wherever its guests are named. Without guests, it is `track_key`."""
-    return _parse(credit, title).song
+def song_key(credit: str, title: str, origin: str = "") -> str:
+    """The same for a song wherever its guests are named. Without guests, it is `track_key`.
+
+    `origin` tells apart songs that share a name, as for `Mark`.
+    """
+    song = _parse(credit, title).song
+    return f"{song}|{fold(origin)}" if song and origin else song
+
+
+def mark_key(mark: Mark) -> tuple[MarkKind, str]:
+    """Equal for two marks that mean the same."""
+    if mark.kind is MarkKind.BAN_ARTIST:
+        return mark.kind, mark.key
+    return mark.kind, song_key(mark.artist, mark.title, mark.origin)
 
 
 @lru_cache(maxsize=4096)

@@ -39,7 +39,7 @@ class Station:
 
     name: str
     mirrors: tuple[str, ...]
-    """Addresses to try in turn, or the one absolute path of a folder."""
+    """Addresses to try in turn, or the one absolute path of a folder or of a playlist."""
     encoding: str | None = None
     """Of its titles, where guessing gets them wrong."""
     id: int = 0
@@ -51,6 +51,10 @@ class Station:
     kbps: int = 0
     """The bit rate at which it is listed, or 0."""
     standing: Standing = Standing.PINNED
+    shuffle: bool = False
+    """The agent chooses across a folder. Otherwise it plays in order."""
+    genre: str = ""
+    """A shuffled folder plays only the songs whose genre has this `spelling_key`."""
 
     @property
     def is_folder(self) -> bool:
@@ -159,13 +163,16 @@ class Mark:
     kind: MarkKind
     artist: str
     title: str = ""
+    origin: str = ""
+    """Where a file lies whose names do not tell it from others, such as `Track 01.mp3`."""
 
     @property
     def key(self) -> str:
         """What it applies to. Empty where the station gave no name to go by."""
         if self.kind is MarkKind.BAN_ARTIST:
             return fold(self.artist)
-        return track_key(self.artist, self.title)
+        key = track_key(self.artist, self.title)
+        return f"{key}|{self.origin}" if key and self.origin else key
 
 
 _PUNCTUATION: dict[int, str | None] = {

@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+LIBRARY_FILE = "library.db"
+
 
 def listener_folder(data: Path, listener: str) -> Path:
     """For a listener's files that are not in the database. It is erased with them."""
@@ -19,7 +21,7 @@ class Paths:
         self.policy = data / "policy.json"
         self.deep_model = data / "deep-model.npz"
         self.studies = data / "studies"
-        self.library = data / "library.db"
+        self.library = data / LIBRARY_FILE
         self.shelf = cache / "shelf"
         self.covers = cache / "covers"
         self.directory = cache / "directory"

@@ -16,12 +16,12 @@ from typing import Any
 
 from rlradio import __version__
 from rlradio.errors import RadioError
+from rlradio.library.scan import find_files
 from rlradio.model import Channel, Station
 from rlradio.paths import Paths
 from rlradio.playback.libvlc import INSTALL, open_libvlc
 from rlradio.playback.player import Cue, Flow
 from rlradio.settings import load_settings
-from rlradio.sources.folders import walk
 from rlradio.sources.reception import Began, Ended, Health
 from rlradio.sources.stream.receiver import StreamReceiver
 from rlradio.store import Store
@@ -131,7 +131,7 @@ def _channel(channel: Channel, contact_stations: bool) -> list[Finding]:
 
 def _source(station: Station) -> str:
     if station.is_folder:
-        if next(walk(Path(station.mirrors[0])), None) is None:
+        if next(find_files(Path(station.mirrors[0])), None) is None:
             raise RadioError("The folder holds no music files.")
         return "it holds music"
     habits: dict[str, Any] = {}

@@ -25,6 +25,7 @@ COMMANDS = {
     "tune": ("tune", "play one station live and uncut, until Next"),
     "mix": ("mix", "show or set the sliders"),
     "channels": ("channels", "list, add, remove, import, export and search for channels"),
+    "library": ("library", "search your own music, and play a song or an album of it"),
     "listeners": ("listeners", "list, add, switch and delete listeners"),
     "settings": ("settings", "show or change the settings"),
     "history": ("history", "learn from another player's history"),

@@ -1,9 +1,10 @@
 """A folder or playlist in order: by name, and within an album by disc and track."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,9 @@ from rlradio.sources.folders import Listing, natural_order, walk
 MAX_SORTED_FILES = 200
 """A larger folder plays by name, since all its tags would have to be read before its first song."""
 _LEAST_OF_AN_ALBUM = 3
+_NUMBERED = re.compile(r"(?i)((audio ?)?track\W*)?[0-9]{1,3}\b")
+
+Walk = Callable[[Path, Path | None], Iterator[Path]]
 
 
 class Step(NamedTuple):
@@ -33,24 +37,26 @@ def by_disc_and_track(songs: list[Song]) -> list[Song]:
     return [numbers[key] for key in sorted(numbers)] if len(numbers) == len(named) else named
 
 
-def in_order(root: Path, after: Path | None = None) -> Iterator[Step]:
-    """Each file of a folder or playlist in turn, beginning behind the place `after`."""
+def in_order(
+    root: Path, after: Path | None = None, *, again: bool = False, walk: Walk = walk
+) -> Iterator[Step]:
+    """Each file of a folder or playlist in turn, from behind the place `after` or `again` at it."""
     if os.path.isfile(root):  # noqa: PTH113 (never raises)
-        return _playlist_steps(root, after)
-    return _folder_steps(walk(root, after))
+        return _playlist_steps(root, after, again)
+    return _folder_steps(chain([after] if after and again else [], walk(root, after)))
 
 
-def _playlist_steps(playlist: Path, after: Path | None) -> Iterator[Step]:
+def _playlist_steps(playlist: Path, after: Path | None, again: bool) -> Iterator[Step]:
     from rlradio.sources.playlists import playlist_files
 
     files = playlist_files(playlist)
-    begun = after not in files
+    passed = files.index(after) + (not again) if after in files else 0
     for folder, run in groupby(files, lambda file: file.parent):
         neighbours = list(run)
-        first = 0 if begun else neighbours.index(after) + 1 if after in neighbours else None
-        if first is None:
+        first, passed = passed, max(passed - len(neighbours), 0)
+        if first >= len(neighbours):
             continue
-        begun, reader = True, FolderReader(Listing(folder))
+        reader = FolderReader(Listing(folder))
         read = neighbours if len(neighbours) <= MAX_SORTED_FILES else []
         songs = {file: reader.songs(file) for file in read}
         for file in neighbours[first:]:
@@ -70,9 +76,15 @@ def _folder_steps(places: Iterator[Path]) -> Iterator[Step]:
 
 
 def _step(place: Path, songs: list[Song], beside: dict[Path, list[Song]]) -> Step:
-    name = songs[0].album if songs else ""
-    album = [song for file in beside.values() for song in file if name and song.album == name]
+    name = _album_name(songs[0]) if songs else None
+    album = [s for file in beside.values() for s in file if name and _album_name(s) == name]
     return Step(place, songs, tuple(album or songs))
+
+
+def _album_name(song: Song) -> str | None:
+    """Numbered files with no tags are taken for an album too."""
+    is_rip = not song.artist and _NUMBERED.match(song.path.stem)
+    return song.album or ("untitled" if is_rip else None)
 
 
 def _arranged(listing: Listing, reader: FolderReader) -> dict[Path, list[Song]]:

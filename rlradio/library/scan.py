@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
-from rlradio.artists import artists_of
+from rlradio.artists import main_artist
 from rlradio.errors import RadioError
 from rlradio.library.cue_sheets import CueSheet, read_cue_sheet
 from rlradio.library.genres import genres_in
@@ -68,6 +68,12 @@ class FolderReader:
 
 
 Found = tuple["os.PathLike[str]", FolderReader]
+
+
+def check_root(root: Path) -> None:
+    """Raises RadioError, with the cause, unless the folder or playlist is there."""
+    if not os.path.isfile(root):  # noqa: PTH113 (never raises)
+        check_folder(root)
 
 
 def find_files(root: Path) -> Iterator[Found]:
@@ -164,7 +170,8 @@ def scan(index: Index, root: Path, found: Iterable[Found] | None = None) -> Chan
             p for p, (_, since) in known.items() if now - (since or now) > KEEP_MISSING_SECONDS
         )
         _drop(db, list(expired) if present else [])
-        db.execute("UPDATE roots SET scanned_at = ? WHERE path = ?", (now, values["root"]))
+        first_scan = "UPDATE roots SET scanned_at = ? WHERE path = ? AND scanned_at IS NULL"
+        db.execute(first_scan, (now, values["root"]))
     return Changes(read, len(gone))
 
 
@@ -211,7 +218,6 @@ def _save_files(db: sqlite3.Connection, files: list[tuple[bytes, str, list[Song]
 
 
 def _row(song: Song, path: bytes) -> dict[str, object]:
-    artists = artists_of(song.artist, song.title)
     album = song.album or name_text(album_folder(song.path).name)
     # Songs are listed in the order of their words. The numbers are spelled so that no search
     # finds them, and songs by nobody come last.
@@ -221,7 +227,7 @@ def _row(song: Song, path: bytes) -> dict[str, object]:
     return {name: getattr(song, name) for name in SONG_FIELDS} | {
         "path": path,
         "album_id": album_id(song),
-        "artist_key": fold(artists[0]) if artists else "",
+        "artist_key": main_artist(song.artist),
         "genre_keys": f" {' '.join(genres_in(song.genre))} ",
         "words": f"| {first or '~'} | {second} |{order}| {' | '.join(rest)} |",
         "present": True,

@@ -1,7 +1,6 @@
 """Questions that a listener asks of the index: its songs, albums and genres."""
 
 import os
-import re
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -53,7 +52,7 @@ class Summary:
     unreadable: int
     """Files."""
     scanned_at: float | None
-    """None until the first scan has ended."""
+    """When the first scan ended. None until then."""
 
 
 def search_songs(index: Index, text: str, limit: int = 100) -> list[Song]:
@@ -83,10 +82,23 @@ def search_albums(index: Index, text: str, limit: int = 100, offset: int = 0) ->
     return albums
 
 
-def find_song(index: Index, id: int) -> Song | None:
+def find_song(index: Index, id: int) -> list[Song]:
+    """Empty if there is no such song."""
     with index.open() as db:
-        row = db.execute(f"SELECT {SONG_COLUMNS} FROM songs WHERE id = ?", (id,)).fetchone()
-    return row and song_from(row)
+        rows = db.execute(f"SELECT {SONG_COLUMNS} FROM songs WHERE id = ?", (id,))
+        return list(map(song_from, rows))
+
+
+def is_in(index: Index, song: Song, root: Path) -> bool:
+    with index.open() as db:
+        query = f"SELECT 1 FROM songs WHERE id = :id AND {IN_ROOT.format('songs')}"
+        return db.execute(query, root_values(root) | {"id": song.id}).fetchone() is not None
+
+
+def unscanned(index: Index, roots: Iterable[Path]) -> list[Path]:
+    with index.open() as db:
+        done = {path for (path,) in db.execute("SELECT path FROM roots WHERE scanned_at")}
+    return [root for root in roots if os.fsencode(root) not in done]
 
 
 def album_songs(index: Index, id: int) -> list[Song]:
@@ -143,13 +155,12 @@ def _matches(db: sqlite3.Connection, column: str, text: str, limit: int) -> list
     found: dict[Any, None] = {}
     for parts in passes:
         if len(found) < limit:
-            tests = " AND words GLOB ?" * len(parts)
+            tests = " AND instr(words, ?)" * len(parts)
             query = f"""
                 SELECT DISTINCT {column} FROM songs INDEXED BY songs_by_words
                 WHERE present {tests} ORDER BY words
             """
-            patterns = ["*" + re.sub(r"[*?\[]", r"[\g<0>]", part) + "*" for part in parts]
-            for (value,) in db.execute(query, patterns):
+            for (value,) in db.execute(query, parts):
                 found[value] = None
                 if len(found) == limit:
                     break

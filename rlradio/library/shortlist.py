@@ -14,6 +14,7 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from rlradio.library.genres import genres_in
 from rlradio.library.index import IN_ROOT, SONG_COLUMNS, Index, root_values, song_from
 from rlradio.library.songs import Song
 
@@ -41,9 +42,15 @@ class Scope:
 
     root: Path
     genre: str = ""
-    """A `genre_key`, or empty for all."""
+    """A `spelling_key`, or empty for all."""
     spoken: bool = False
     """Whether audiobooks and podcasts are in it."""
+
+    def has(self, song: Song) -> bool:
+        """Of a song under the root."""
+        return song.spoken <= self.spoken and (
+            not self.genre or self.genre in genres_in(song.genre)
+        )
 
 
 class _Row(NamedTuple):
@@ -67,17 +74,21 @@ def shortlist(
         lift = max(-MAX_LIFT, min(lifts.get(row.artist, 0.0), MAX_LIFT))
         return math.exp(lift / LIFT_SCALE)
 
-    def rested(row: _Row) -> float:
-        return taste(row) * max(0.001, min((now - row.played_at) / REST_SECONDS, 1))
+    def rest(row: _Row) -> float:
+        return max(0.001, min((now - row.played_at) / REST_SECONDS, 1))
+
+    def fair(row: _Row) -> float:
+        # The agent nearly always takes a favourite that it is offered, so they get one draw only.
+        return min(taste(row), 1) * rest(row)
 
     with index.open() as db:
         oldest = _rows(db, f"{songs} ORDER BY played_at, random() LIMIT {POOL}", values)
         unplayed = [row for row in oldest if not row.played_at]
         anything = _rows(db, f"{songs} ORDER BY random() LIMIT {POOL}", values)
         draws = (
-            _drawn(unplayed, taste) if unplayed else oldest,
-            _drawn(_favourites(db, values, lifts), rested),
-            _drawn(anything, rested),
+            _drawn(unplayed, fair) if unplayed else oldest,
+            _drawn(_favourites(db, values, lifts), lambda row: taste(row) * rest(row)),
+            _drawn(anything, fair),
         )
         turns = zip_longest(*(draw[:EACH_DRAW] for draw in draws))
         rows = [row for turn in turns for row in turn if row]

@@ -70,10 +70,9 @@ def album_folder(file: Path) -> Path:
 def read_songs(path: Path, sheets: Sequence[tuple[Path, CueSheet]] = ()) -> list[Song]:
     """`sheets` are the cue sheets in its folder. Raises RadioError if it holds no audio."""
     tags = read_tags(path)
-    artist = _known(tags.artist) or _known(tags.album_artist)
-    title = tags.title
-    if not title:
-        named_artist, title = _names_in(name_text(path.stem))
+    artist, title = known(tags.artist) or known(tags.album_artist), tags.title
+    if not (artist and title):
+        named_artist, title = names_in(title or name_text(path.stem))
         artist = artist or named_artist
     disc_folder = _DISC_FOLDER.fullmatch(path.parent.name)
     whole = Song(
@@ -81,9 +80,9 @@ def read_songs(path: Path, sheets: Sequence[tuple[Path, CueSheet]] = ()) -> list
         seconds=tags.seconds,
         artist=artist,
         title=title,
-        album=_known(tags.album),
-        album_artist=_known(tags.album_artist),
-        genre=_known(tags.genre),
+        album=known(tags.album),
+        album_artist=known(tags.album_artist),
+        genre=known(tags.genre),
         year=tags.year,
         disc=tags.disc or (int(disc_folder[1]) if disc_folder else 0),
         track=tags.track,
@@ -96,12 +95,12 @@ def read_songs(path: Path, sheets: Sequence[tuple[Path, CueSheet]] = ()) -> list
     return [replace(song, spoken=True) if _is_spoken(song) else song for song in songs]
 
 
-def _known(name: str) -> str:
+def known(name: str) -> str:
     """Rippers write "Unknown Artist" and the like where they have no name."""
     return "" if _UNKNOWN.fullmatch(name) else name
 
 
-def _names_in(stem: str) -> tuple[str, str]:
+def names_in(stem: str) -> tuple[str, str]:
     """Artist and title in `A - T`, `01 - T`, `01. A - T` or `A - Album - 01 - T`."""
     parts = re.split(r" [-–—] ", stem.replace("_", " ") if "_-_" in stem else stem)
     if len(parts) == 1:
@@ -112,7 +111,9 @@ def _names_in(stem: str) -> tuple[str, str]:
     elif numbers:
         parts = parts[1:] if len(parts) > 2 else ["", parts[1]]
     artist = _LEADING_NUMBER.sub("", parts[0])
-    if artist and _NAMELESS.fullmatch(fold(artist)) and not artist.isdecimal():
+    if not parts[-1].strip() or (
+        artist and _NAMELESS.fullmatch(fold(artist)) and not artist.isdecimal()
+    ):
         return "", stem
     return artist, " - ".join(parts[1:])
 
@@ -135,7 +136,7 @@ def _cue_tracks(
 
 def _divided(whole: Song, sheet: CueSheet, tracks: list[CueTrack]) -> list[Song]:
     tracks.sort(key=lambda track: track.start or 0)
-    album_artist = _known(sheet.fields.get("PERFORMER", "")) or whole.album_artist or whole.artist
+    album_artist = known(sheet.fields.get("PERFORMER", "")) or whole.album_artist or whole.artist
     year, disc = (re.match("[0-9]{1,4}", sheet.fields.get(n, "")) for n in ("DATE", "DISCNUMBER"))
     return [
         replace(
@@ -143,9 +144,9 @@ def _divided(whole: Song, sheet: CueSheet, tracks: list[CueTrack]) -> list[Song]
             start=track.start or 0.0,
             end=end,
             seconds=(end or whole.seconds) - (track.start or 0.0),
-            artist=_known(track.fields.get("PERFORMER", "")) or album_artist,
+            artist=known(track.fields.get("PERFORMER", "")) or album_artist,
             title=track.fields.get("TITLE") or f"Track {track.number:02}",
-            album=_known(sheet.fields.get("TITLE", "")) or whole.album or whole.title,
+            album=known(sheet.fields.get("TITLE", "")) or whole.album or whole.title,
             album_artist=album_artist,
             genre=track.fields.get("GENRE") or sheet.fields.get("GENRE") or whole.genre,
             year=int(year[0]) if year else whole.year,

@@ -55,6 +55,22 @@ class Replay(Command):
     track_id: str
 
 
+class PlaySong(Interaction, name="play-song"):
+    """Play a song of the library's index now. If it cannot be read, a notice says so."""
+
+    song_id: int
+
+
+class PlayAlbum(Interaction, name="play-album"):
+    """As `PlaySong`, in order from `first_song` on. Next stays in the album until it ends."""
+
+    album_id: int
+    first_song: int = 0
+
+
+class RescanLibrary(Command): ...
+
+
 class Tune(Interaction, name="tune"):
     """Play a station live and uncut until Next. What is playing goes on until it answers."""
 
@@ -103,10 +119,11 @@ class SetMark(Interaction):
     artist: str
     title: str
     on: bool
+    origin: str = ""
 
 
 class MarkPlaying(Interaction, name="mark"):
-    """Like or ban the track that is playing. Answers with its artist and title."""
+    """Like or ban the track that is playing. Answers with the mark's artist and title."""
 
     kind: str
 

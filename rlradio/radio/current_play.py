@@ -16,7 +16,7 @@ LEAST_SECONDS = 0.5
 @dataclass(eq=False)
 class CurrentPlay:
     """The selector makes it, and from then on only `Playback` changes it. Positions are seconds
-    into the track's file."""
+    into the track."""
 
     track: Track
     decision: Decision

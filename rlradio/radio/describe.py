@@ -58,6 +58,9 @@ def now_playing(
         station=track.station_name,
         artist=track.artist,
         title=track.title,
+        album=track.album,
+        origin=track.origin,
+        art=track.art,
         length_s=None if track.traits.live else play.length,
         position_s=max(play.position - play.origin, 0),
         at=at,
@@ -76,7 +79,8 @@ def channel_statuses(
     health: Mapping[int, StationHealth],
     searches: Mapping[str, StationHealth],
 ) -> dict[str, ChannelStatus]:
-    ready = Counter(t.channel for t in tracks if t.is_ready and not allowed.is_banned(t))
+    offered = (track for track in tracks if track.is_ready and not track.traits.requested)
+    ready = Counter(track.channel for track in offered if not allowed.is_banned(track))
     return {c.id: _channel(c, ready[c.id], health, searches.get(c.id)) for c in channels}
 
 

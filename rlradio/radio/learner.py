@@ -19,6 +19,7 @@ from rlradio.store.lessons import Snapshot
 from rlradio.store.write_queue import WriteQueue
 
 SNAPSHOT_EVERY = 25
+LIFTS_EVERY = 8
 DEFAULT_AGENT = "adaptive"
 
 MakeAgent = Callable[[str, int], Agent]
@@ -35,6 +36,8 @@ class _AgentState:
     fault: str = ""
     marks: frozenset[Mark] = frozenset()
     """Those of which it was last told."""
+    lifts: Mapping[str, float] = field(default_factory=dict)
+    taught_since_lifts: int = LIFTS_EVERY
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,6 +167,16 @@ class Learner:
             return self.host.station_appeal()
         return {}
 
+    def artist_lifts(self) -> Mapping[str, float]:
+        """Worked out anew only every few plays, since there may be thousands of artists."""
+        if (agent := self._agent) is None:
+            return {}
+        if agent.taught_since_lifts >= LIFTS_EVERY:
+            agent.taught_since_lifts = 0
+            with suppress(AgentError):
+                agent.lifts = {key: each.lift for key, each in agent.host.artist_appeal().items()}
+        return agent.lifts
+
     def teach(self, play: Play) -> None:
         """Quick. Follow it with `log`, once the next track has started."""
         if self._rebuild:
@@ -234,6 +247,7 @@ class Learner:
 def _teach(agent: _AgentState, play: Play) -> None:
     """A play that the agent fails to learn is passed over, live and at a rebuild alike."""
     agent.unsaved += 1
+    agent.taught_since_lifts += 1
     try:
         agent.host.teach(play)
     except AgentError as error:

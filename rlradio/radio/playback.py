@@ -107,6 +107,8 @@ class Playback:
 
     def loudness(self, play: CurrentPlay) -> float:
         sound = play.track.measurement
+        if level := play.track.album_level:
+            return level.loudness
         return play.loudness or (sound and sound.loudness) or self._usual_loudness(play.track)
 
     def catch_up(self) -> Flow:
@@ -115,7 +117,7 @@ class Playback:
             return Flow.ENDED
         progress = self._player.progress()
         silent = self.muted or self._output_muted or self._settings.volume == 0
-        self.current.play_to(progress.position, audible=not silent)
+        self.current.play_to(progress.position - self.current.track.offset, audible=not silent)
         self.current.starved = progress.flow in (Flow.STARTING, Flow.STARVED, Flow.FAILED)
         return progress.flow
 
@@ -171,14 +173,15 @@ class Playback:
         track, gain = play.track, 0.0
         if self._settings.even_loudness:
             gain = min(TARGET_LUFS - self.loudness(play), MOST_GAIN_DB)
-            if track.measurement:
-                gain = min(gain, CEILING_DB - track.measurement.peak)
+            if level := track.album_level or track.measurement:
+                gain = min(gain, CEILING_DB - level.peak)
         fade = self._overlap(track) - START_SECONDS
-        return Cue(track.path, track.recording, play.position, _end_of(track), fade, gain)
+        start, end = track.offset + play.position, _end_of(track)
+        return Cue(track.path, track.recording, start, end and track.offset + end, fade, gain)
 
     def _overlap(self, track: Track) -> float:
-        # An untitled piece was cut at a quiet point, and may run on: a fade would be heard.
-        fade = self._settings.fade_ms / 1000 if track.title else 0
+        # An untitled piece was cut at a quiet point, and may run on, as an album's song may.
+        fade = self._settings.fade_ms / 1000 if track.title and not track.album_level else 0
         return max(min(fade, track.available / 4), JOIN_SECONDS)
 
     def _poll_in(self, seconds: float) -> None:
@@ -211,4 +214,5 @@ class Playback:
 
 
 def _end_of(track: Track) -> float | None:
-    return track.last_note if track.traits.exact_length or track.measurement else None
+    is_known = track.traits.exact_length or track.measurement or track.ends_early
+    return track.last_note if is_known else None

@@ -7,8 +7,9 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from rlradio.artists import mark_key, song_key
 from rlradio.errors import RadioError
-from rlradio.model import Channel, Mark, MarkKind, shares, track_key
+from rlradio.model import Channel, Mark, MarkKind, shares
 from rlradio.radio.notices import Notices
 from rlradio.scheduler import Scheduler, Timer
 from rlradio.settings import Settings, change_settings, checked, load_settings
@@ -124,9 +125,13 @@ class ListenerProfile:
     def set_mark(self, mark: Mark, on: bool) -> None:
         if not mark.key:
             raise RadioError("The station gave no name for it, so it cannot be marked.")
-        others = [each for each in self.marks if (each.kind, each.key) != (mark.kind, mark.key)]
-        self._use_marks([*others, mark] if on else others)
-        self._store_change("marks", partial(self._store.marks.set, self.listener.id, mark, on))
+        keys = {mark_key(mark), mark_key(replace(mark, origin=""))}
+        replaced = {each for each in self.marks if mark_key(each) in keys}
+        self._use_marks([*(self.marks - replaced), *[mark] * on])
+        for each, is_on in [*((old, False) for old in replaced - {mark}), (mark, on)]:
+            self._store_change(
+                "marks", partial(self._store.marks.set, self.listener.id, each, is_on)
+            )
 
     def note_played(self, key: str, *, heard: bool = True) -> None:
         # A new dictionary each time, because filters that were handed out share the old one.
@@ -145,7 +150,7 @@ class ListenerProfile:
 
     def _use_marks(self, marks: list[Mark]) -> None:
         self.marks = frozenset(marks)
-        self._mark_keys = frozenset((mark.kind, mark.key) for mark in marks)
+        self._mark_keys = frozenset(map(mark_key, marks))
 
     def _take(self, stored: _Stored, *, afresh: bool) -> None:
         self.settings = replace(stored.settings, **self._unsaved_settings)  # type: ignore[arg-type]
@@ -177,7 +182,7 @@ def _read(settings: Path, store: Store, also: Collection[str], all_channels: boo
         c.id: c for c in (store.channels.all() if all_channels else store.channels.some(wanted))
     }
     past = reversed(store.history.page(listener.id, limit=REMEMBERED))
-    played = {key: row.started_at for row in past if (key := track_key(row.artist, row.title))}
+    played = {key: row.started_at for row in past if (key := song_key(row.artist, row.title))}
     return _Stored(
         *load_settings(settings),
         listener=listener,

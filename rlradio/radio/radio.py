@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from rlradio.artists import artists_of
 from rlradio.errors import RadioError
 from rlradio.learning.host import AgentHost
 from rlradio.model import Channel, EndReason, Mark, MarkKind, Station
@@ -91,7 +92,8 @@ class Radio:
             self._save_name,
             self._changed,
             appeals=lambda: self._learner.station_appeal(),
-            directory_cache=paths.directory,
+            paths=paths,
+            folder_channels=store.channels.with_folders,
             change_stations=None if rules.phase else self._save_stations,
         )
         connections = supply.connections
@@ -123,6 +125,7 @@ class Radio:
             on_switch=self._switched,
         )
         self._use_profile()
+        supply.library.tidy()
 
     def handle(self, command: Command) -> Any:
         """Carry out a command and give its answer, if it has one."""
@@ -152,6 +155,12 @@ class Radio:
             case commands.Replay(track_id):
                 _require(self._rules.track_choice, "Replaying is turned off in this study.")
                 sequencer.replay(track_id)
+            case commands.PlaySong(song):
+                self._request(0, song)
+            case commands.PlayAlbum(album, song):
+                self._request(album, song)
+            case commands.RescanLibrary():
+                self._supply.library.rescan()
             case commands.Tune(station, channel):
                 self._tune(station, channel)
             case commands.SetMix(weights):
@@ -171,13 +180,14 @@ class Radio:
                 self._data.metered = metered
             case commands.SetGuest(guest):
                 self._reload(guest)
-            case commands.SetMark(kind, artist, title, on):
-                self._mark(Mark(MarkKind(kind), artist, title), on)
+            case commands.SetMark(kind, artist, title, on, origin):
+                self._mark(Mark(MarkKind(kind), artist, title, origin), on)
             case commands.MarkPlaying(kind):
                 if (playing := self._now_playing()) is None:
                     raise RadioError("Nothing is playing.")
-                self._mark(Mark(MarkKind(kind), playing.artist, playing.title), on=True)
-                return playing.artist, playing.title
+                mark = Mark(MarkKind(kind), playing.artist, playing.title, playing.origin)
+                mark = self._mark(mark, on=True)
+                return mark.artist, mark.title
             case commands.SetNotice(key, text):
                 self._notices.set(key, text)
             case commands.Save():
@@ -229,16 +239,31 @@ class Radio:
         self._live.tune(station, channel)
         self._sequencer.resume()
 
-    def _mark(self, mark: Mark, on: bool) -> None:
+    def _request(self, album: int, song: int) -> None:
+        _require(self._rules.track_choice, "Choosing a song is turned off in this study.")
+
+        def shelved(first: Track | RadioError) -> None:
+            self._notices.set("track", str(first) if isinstance(first, RadioError) else "")
+            if isinstance(first, Track) and first.channel in self._profile.channels:
+                self._sequencer.play_requests()
+            elif isinstance(first, Track):  # Its slider is at zero.
+                self._reload(then=self._sequencer.play_requests)
+
+        self._supply.requests.request(album, song, self._listener, shelved)
+
+    def _mark(self, mark: Mark, on: bool) -> Mark:
         _require(
             mark.kind is MarkKind.LIKE or self._rules.bans, "Bans are turned off in this study."
         )
+        if mark.kind is MarkKind.BAN_ARTIST and on:  # The main artist, not the guests.
+            mark = Mark(mark.kind, next(iter(artists_of(mark.artist)), ""), mark.title)
         self._profile.set_mark(mark, on)
         track = self._playback.current and self._playback.current.track
         if track and not track.traits.live and self._profile.filter.is_banned(track):
             self._sequencer.move_on(EndReason.BANNED)
+        return mark
 
-    def _reload(self, guest: bool | None = None) -> None:
+    def _reload(self, guest: bool | None = None, then: Callable[[], None] | None = None) -> None:
         sliders = self._profile.sliders
 
         def loaded() -> None:
@@ -252,15 +277,21 @@ class Radio:
                 self._live.stop()
             if current and current.track.channel and current.track.channel not in channels:
                 self._sequencer.move_on(EndReason.REMOVED)
+            self._supply.library.tidy()
+            if then:
+                then()
 
         in_hand = {track.channel for track in self._shelf} | {self._live.channel}
         leave = self._sequencer.end_session
         self._profile.reload(in_hand, guest=guest, on_leave=leave, on_loaded=loaded)
 
+    @property
+    def _listener(self) -> str:
+        return "" if self._profile.guest else self._profile.listener.id
+
     def _use_profile(self) -> None:
         profile, settings = self._profile, self._profile.settings
-        listener = "" if profile.guest else profile.listener.id
-        self._learner.serve(listener, self._rules.agent or settings.agent)
+        self._learner.serve(self._listener, self._rules.agent or settings.agent)
         self._supply.set_channels(profile.channels.values(), settings, profile.places)
         self._playback.use_settings(settings)
         self._changed()
@@ -359,6 +390,9 @@ class Radio:
                 offline=capped or self._data.metered is None,
                 paused=self._sequencer.state.is_paused,
                 playing=current.track if current else None,
+                position=current.position if current else 0,
+                listener=self._listener,
+                artist_lifts=self._learner.artist_lifts,
             )
         )
 

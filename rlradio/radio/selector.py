@@ -54,7 +54,7 @@ class TrackSelector:
             return True
         offered = self.offered()
         are_new = all(0 <= now - track.arrived_at < GRACE_SECONDS for track in offered)
-        return are_new and any(track.is_ready and not track.measurement for track in offered)
+        return are_new and any(t.is_ready and not (t.measurement or t.album_level) for t in offered)
 
     def choose(self, reserve: int = 0) -> CurrentPlay | None:
         """The agent's draw. While only `reserve` tracks are whole, those arriving go first."""
@@ -111,7 +111,7 @@ class TrackSelector:
         return play
 
     def pick(self, track: Track, reason: str) -> CurrentPlay:
-        """A play of `track` from its first note, that no agent drew."""
+        """A play of `track` that no agent drew, from its first note or from where it was left."""
         agent, session, sliders = self._learner.host, self._session.open(), self._profile.sliders
         decision = Decision(
             reason,
@@ -123,7 +123,17 @@ class TrackSelector:
             self._freedom(),
         )
         now, start = datetime.fromtimestamp(self._scheduler.now()).astimezone(), track.first_note
+        if track.resume_at and track.reached is None:
+            return CurrentPlay(track, decision, now, track.resume_at, start, joined_midway=True)
         return CurrentPlay(track, decision, now, start, start, joined_midway=not track.has_start)
+
+    def requested(self, *, past_bans: bool = False) -> CurrentPlay | None:
+        """The next of the songs that the listener asked for."""
+        tracks = (
+            t for t in self._shelf.requests() if past_bans or not self._profile.filter.is_banned(t)
+        )
+        track = next(tracks, None)
+        return self.pick(track, "You asked for it.") if track else None
 
     def may_play(self, track: Track) -> bool:
         return track.channel in self._profile.playable and track in self._shelf.playable()

@@ -82,6 +82,10 @@ class Sequencer:
                 EndReason.SWITCHED, partial(self._selector.pick, track, "You asked for it.")
             )
 
+    def play_requests(self) -> None:
+        self._take_over()
+        self._switch(EndReason.SWITCHED, partial(self._selector.requested, past_bans=True))
+
     def pause(self) -> None:
         if self.state is not RadioState.NEEDS_SLIDERS:
             self.state = RadioState.PAUSED
@@ -105,6 +109,7 @@ class Sequencer:
     def end_session(self) -> None:
         """Someone else is about to listen."""
         self._switch(EndReason.SWITCHED)
+        self._shelf.drop_requests()
         self._live.stop()
         self._session.end()
 
@@ -156,6 +161,8 @@ class Sequencer:
         if self._live.station and (end is EndReason.TUNED or (last and last.track.traits.live)):
             piece = self._live.next_piece()
             return selector.pick(piece, "Live and uncut, until Next.") if piece else None
+        if requested := selector.requested():
+            return requested
         if last and is_finished and (after := selector.follow(last, self._playback.loudness(last))):
             return after
         if self._asks_for_sliders and not self._session.is_open:
@@ -193,6 +200,8 @@ class Sequencer:
                 self.state = RadioState.PLAYING
                 self._playback.start(new)
                 self._recorder.begin(new.track)
+                if not new.track.traits.requested:
+                    self._shelf.drop_requests()
         finally:
             current, skipped = self._playback.current, self._skipped and self._skipped[0]
             self._shelf.use({each.track for each in (current, skipped) if each})

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
+from pathlib import Path
 
 from rlradio.model import Channel, Mark
 from rlradio.radio.rules import Rules
@@ -66,6 +67,11 @@ class NowPlaying:
     station: str
     artist: str
     title: str
+    album: str
+    origin: str
+    """As for `Mark`."""
+    art: Path | None
+    """Its cover, as a small JPEG or PNG file."""
     length_s: float | None
     """None until its end has arrived."""
     position_s: float

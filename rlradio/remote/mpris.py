@@ -173,7 +173,9 @@ class Player(ServiceInterface):
         data = {"mpris:trackid": Variant("o", self._track_path())}
         if playing := self._host.status.playing:
             data["xesam:title"] = Variant("s", _sendable(playing.title or playing.station))
-            data["xesam:album"] = Variant("s", _sendable(playing.station))
+            data["xesam:album"] = Variant("s", _sendable(playing.album or playing.station))
+            if playing.art:
+                data["mpris:artUrl"] = Variant("s", playing.art.as_uri())
             if playing.artist:
                 data["xesam:artist"] = Variant("as", [_sendable(playing.artist)])
             if playing.channel:

@@ -11,6 +11,8 @@ def status_json(status: Status) -> dict[str, object]:
         "station": playing and playing.station,
         "artist": playing and playing.artist,
         "title": playing and playing.title,
+        "album": (playing and playing.album) or None,
+        "art": str(playing.art) if playing and playing.art else None,
         "position_s": playing and round(playing.position_s, 2),
         "length_s": playing and playing.length_s and round(playing.length_s, 2),
         "reason": playing and playing.reason,

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from rlradio.audio.measurement import Measurement
+from rlradio.library.order import Walk
 from rlradio.model import Station
 from rlradio.shelf.connections import Connect
-from rlradio.shelf.folders import Walk
 from rlradio.shelf.shelf import Measure
 from rlradio.shelf.stations.keeper import StationSearch
 from rlradio.sources.folders import walk
@@ -26,10 +26,10 @@ def _connect(*arguments: Any, **options: Any) -> Receiver:
     return StreamReceiver(*arguments, **options)
 
 
-def _measure(path: Path, max_seconds: float | None) -> Measurement:
+def _measure(path: Path, max_seconds: float | None, start: float) -> Measurement:
     from rlradio.audio.measure import measure
 
-    return measure(path, max_seconds=max_seconds)
+    return measure(path, max_seconds=max_seconds, start=start)
 
 
 def _find_stations(cache: Path, search: StationSearch) -> list[Station]:

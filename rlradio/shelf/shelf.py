@@ -7,9 +7,9 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from rlradio.artists import song_key
 from rlradio.audio.measurement import Measurement
 from rlradio.errors import RadioError
-from rlradio.model import track_key
 from rlradio.scheduler import Scheduler, Timer
 from rlradio.shelf import cache
 from rlradio.shelf.track import Track
@@ -24,8 +24,8 @@ REPEAT_SECONDS = 3 * 3600
 """Repeats and banned tracks outlast a refill, or a station that loops would never be left."""
 DISK_LANE, CLOSE_SECONDS = "disk", 3
 
-Measure = Callable[[Path, float | None], Measurement]
-"""Takes a file, and the most seconds of it to read."""
+Measure = Callable[[Path, float | None, float], Measurement]
+"""Takes a file, the most seconds of it to read, and where to start."""
 
 log = logging.getLogger(__name__)
 
@@ -48,8 +48,8 @@ class Shelf:
         self._measuring: dict[Track, Timer] = {}
         self._checking: dict[str, float] = {}
         """When each drive was asked that has yet to answer."""
-        self.unplayable: frozenset[Path] = frozenset()
-        """The listener's own files that can be read, but hold no music."""
+        self.unplayable: frozenset[tuple[Path, float]] = frozenset()
+        """The listener's own files that can be read, but hold no music at that offset."""
         try:
             cache.check_writable(folder)
         except OSError as error:
@@ -79,7 +79,12 @@ class Shelf:
     def playable(self) -> list[Track]:
         """The tracks that may be chosen, with their names up to date."""
         self.refresh()
-        return [t for t in self if not (t.traits.live or t.traits.drive in self._checking)]
+        offered = (t for t in self if not (t.traits.live or t.traits.requested))
+        return [track for track in offered if track.traits.drive not in self._checking]
+
+    def requests(self) -> list[Track]:
+        """What the listener has asked for and not yet heard, in order."""
+        return [track for track in self if track.traits.requested and track.reached is None]
 
     def kept_size(self, channels: Container[str]) -> int:
         """The bytes that an arriving track may not push out."""
@@ -134,7 +139,9 @@ class Shelf:
                 then()
             self._on_change(track)
 
-        job = partial(self._measure, track.path, None)
+        job = partial(
+            self._measure, track.path, track.seconds if track.ends_early else None, track.offset
+        )
         self._measuring[track] = self._scheduler.work(_measuring_lane(track), job, measured)
 
     def sample(self, track: Track, seconds: float, then: Callable[[Measurement], bool]) -> None:
@@ -145,8 +152,16 @@ class Shelf:
                 _change(track, sounds_spoken=then(sound))
                 self._on_change(track)
 
-        job = partial(self._measure, track.path, seconds)
+        job = partial(self._measure, track.path, seconds, 0.0)
         self._scheduler.work(_measuring_lane(track), job, sampled)
+
+    def set_art(self, track: Track, art: Path) -> None:
+        _change(track, art=art)
+        self._keep(track)
+        self._on_change(None)
+
+    def set_resume(self, track: Track, position: float) -> None:
+        _change(track, resume_at=position)
 
     def assign(self, stations: Mapping[int, tuple[str, str]]) -> None:
         """Give each track its station's channel and name, and discard those of any other."""
@@ -178,6 +193,10 @@ class Shelf:
             if track not in self or track.traits.live:
                 self.discard(track, "it is no longer in use")
 
+    def drop_requests(self) -> None:
+        for track in self.requests():
+            self.discard(track, "something else was asked for")
+
     def reject(self, track: Track) -> None:
         """It could not be decoded, through its own fault or that of its drive."""
         self.discard(track, "it cannot be decoded")
@@ -194,7 +213,7 @@ class Shelf:
             del self._checking[drive]
             readable = set() if isinstance(readable, RadioError) else readable
             if failed not in self and failed.path in readable and not failed.traits.cached:
-                self.unplayable |= {failed.path}
+                self.unplayable |= {(failed.path, failed.offset)}
             for track in tracks:
                 if track.path not in readable:
                     self.discard(track, "its file cannot be read")
@@ -278,9 +297,10 @@ def _measuring_lane(track: Track) -> str:
 def _copy_recording(track: Track) -> None:
     recording = track.recording
     assert recording
+    _change(track, album=recording.album)
     artist, title = recording.artist, recording.title
     if (artist, title, recording.has_start) != (track.artist, track.title, track.has_start):
-        key = track_key(artist, title)
+        key = song_key(artist, title)
         _change(track, artist=artist, title=title, key=key, has_start=recording.has_start)
 
 

@@ -59,6 +59,12 @@ class Demand:
     """No connection may be open."""
     paused: bool
     playing: Track | None
+    position: float
+    """In the track that is playing."""
+    listener: str
+    """Empty for a guest, of whom nothing is kept."""
+    artist_lifts: Callable[[], Mapping[str, float]]
+    """Gives `ArtistAppeal.lift` by artist, as a plain value."""
     free_bytes: int = 0
     """Room on the shelf. The supply fills it in, and the next too."""
     presses: int = 0

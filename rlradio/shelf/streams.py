@@ -15,6 +15,7 @@ from rlradio.shelf.notes import StationNotes
 from rlradio.shelf.refill import Allowance, Stock
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.source import Activity, Demand, StationHealth
+from rlradio.shelf.station_art import StationArt
 from rlradio.shelf.stations.judge import StationJudge
 from rlradio.shelf.stations.record import Content
 from rlradio.shelf.track import Track, Traits
@@ -34,11 +35,12 @@ class StreamSource:
         connect: Connect,
         notes: StationNotes,
         judge: StationJudge,
+        art: StationArt,
         on_named: Callable[[Station], None],
         on_change: Callable[[], None],
     ) -> None:
         self._shelf, self._scheduler, self._notes = shelf, scheduler, notes
-        self._judge, self._on_change = judge, on_change
+        self._judge, self._art, self._on_change = judge, art, on_change
         self.is_burst = False
         self.connections = Connections(
             scheduler, connect, shelf.folder, notes, judge, self._received, on_named
@@ -78,6 +80,9 @@ class StreamSource:
             ]
             self.connections.close_extras(stocks, allowed, needed)
         self.connections.balance(stocks, allowed, playing)
+        for track in self._arriving.values():
+            if connection := self.connections.sending(track.recording):
+                self._art.look(track, connection, saver=saver)
         is_thin = sum(s.fresh for s in stocks.values()) <= (refill.SAVER_RESERVE if saver else 1)
         if is_thin and self._sample_arriving():
             return 1
@@ -155,6 +160,8 @@ class StreamSource:
 
     def _ended(self, connection: StationConnection, track: Track) -> None:
         self._samples_taken.pop(track, None)
+        self._art.look(track, connection, saver=self._demand is None or self._demand.saver)
+        self._art.forget(track)
         self._shelf.finish(track)
         if track not in self._shelf or track.traits.live:
             connection.count_piece(track.seconds, useless=track.not_music)

@@ -2,21 +2,26 @@
 
 import logging
 from collections import deque
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
+from rlradio.covers.cache import CoverCache
+from rlradio.library.index import Index
 from rlradio.model import Channel, Standing, Station
+from rlradio.paths import Paths
 from rlradio.scheduler import Scheduler
 from rlradio.settings import Settings
 from rlradio.shelf import refill
 from rlradio.shelf.backends import Backends
 from rlradio.shelf.folders import FolderSource
+from rlradio.shelf.library import Library
 from rlradio.shelf.notes import StationNotes
+from rlradio.shelf.requests import RequestSource
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.source import Activity, Demand, SavePlace, Source, StationHealth
+from rlradio.shelf.station_art import StationArt
 from rlradio.shelf.stations.judge import Appeals, StationJudge
 from rlradio.shelf.stations.keeper import ChangeStations, StationKeeper
 from rlradio.shelf.streams import StreamSource
@@ -45,25 +50,36 @@ class Supply:
         on_change: Callable[[], None],
         *,
         appeals: Appeals,
-        directory_cache: Path,
+        paths: Paths,
+        folder_channels: Callable[[], Sequence[Channel]],
         change_stations: ChangeStations | None,
     ) -> None:
         """Without `change_stations`, as in a study, every channel keeps the stations it has."""
         self._shelf, self._scheduler = shelf, scheduler
         self.notes = StationNotes(shelf.folder.with_name("stations.json"), scheduler)
+        covers = CoverCache(paths.covers)
+        library = self.library = Library(
+            Index(paths.library), covers, shelf, scheduler, folder_channels
+        )
+        self.requests = RequestSource(shelf, scheduler, library)
+        art = StationArt(shelf, scheduler, covers)
         judge = self.judge = StationJudge(self.notes, appeals)
         streams = self._streams = StreamSource(
-            shelf, scheduler, backends.connect, self.notes, judge, on_named, on_change
+            shelf, scheduler, backends.connect, self.notes, judge, art, on_named, on_change
         )
         self.connections = streams.connections
-        find = partial(backends.find_stations, directory_cache)
+        find = partial(backends.find_stations, paths.directory)
         self._keeper = change_stations and StationKeeper(
             self.connections, judge, scheduler, find, change_stations, on_change
         )
         self._pressed_at = deque[float](maxlen=len(refill.BURST_FROM))
         self._sources: list[Source] = [
             streams,
-            FolderSource(shelf, scheduler, backends.walk, backends.drive_of, save_place, on_change),
+            library,
+            FolderSource(
+                shelf, scheduler, library, backends.walk, backends.drive_of, save_place, on_change
+            ),
+            self.requests,
         ]
         self._faults: dict[Source, str] = {}
         self._most_bytes = 0

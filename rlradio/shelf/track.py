@@ -5,14 +5,19 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from rlradio.artists import song_key
 from rlradio.audio.measurement import Measurement
-from rlradio.model import track_key
+from rlradio.library.loudness import Level
 from rlradio.sources.reception import Recording
+
+ALBUM_PAUSE_SECONDS = 3.0
+"""So much of the silence after a song of an album is kept."""
 
 _STORED = (
     *("id", "channel", "station", "station_name", "artist", "title", "seconds", "size"),
     *("arrived_at", "follows", "runs_on"),
 )
+_OPTIONAL = ("album", "origin", "offset", "ends_early", "resume_at")
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +36,8 @@ class Traits:
     """Only the first unheard track of its station is offered."""
     live: bool = False
     """It is heard as it arrives, and is never offered or judged."""
+    requested: bool = False
+    """The listener asked for it by name, so it waits its turn and is never offered."""
     repeat_seconds: float = 12 * 3600
     """For how long a song that was heard counts as a repeat."""
 
@@ -46,6 +53,18 @@ class Track:
     traits: Traits = Traits()
     artist: str = ""
     title: str = ""
+    album: str = ""
+    origin: str = ""
+    """As for `Mark`."""
+    art: Path | None = None
+    offset: float = 0.0
+    """Where it starts in its file. Every other time is counted from there."""
+    ends_early: bool = False
+    """Its file goes on with another song."""
+    album_level: Level | None = None
+    """Set if it plays in order with its album: at one gain, with no fade between songs."""
+    resume_at: float | None = None
+    """Where it was left, or 0. None unless it is a long piece."""
     seconds: float = 0.0
     size: int = 0
     arrived_at: float = 0.0
@@ -71,7 +90,7 @@ class Track:
     """The same for a song, whichever source has it. Empty if it has no title."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "key", track_key(self.artist, self.title))
+        object.__setattr__(self, "key", song_key(self.artist, self.title, self.origin))
 
     def __str__(self) -> str:
         return f"{self.id[:8]} ({self.artist} - {self.title})"
@@ -102,12 +121,14 @@ class Track:
     @property
     def last_note(self) -> float | None:
         if self.measurement:
-            return self.measurement.seconds - self.measurement.lead_out
+            pause = ALBUM_PAUSE_SECONDS if self.album_level else 0
+            return self.measurement.seconds - max(self.measurement.lead_out - pause, 0)
         return None if self.recording else self.seconds
 
     def as_data(self) -> dict[str, Any]:
         sound = self.measurement and asdict(self.measurement)
-        return {n: getattr(self, n) for n in _STORED} | {"path": str(self.path), "sound": sound}
+        data = {name: getattr(self, name) for name in (*_STORED, *_OPTIONAL, "album_level")}
+        return data | {"path": str(self.path), "art": self.art and str(self.art), "sound": sound}
 
     @classmethod
     def from_data(cls, data: dict[str, Any], traits: Traits) -> "Track":
@@ -115,4 +136,7 @@ class Track:
             **data["sound"] | {"features": tuple(data["sound"]["features"])}
         )
         stored = {name: data[name] for name in _STORED}
+        stored |= {name: data[name] for name in _OPTIONAL if name in data}
+        stored["art"] = Path(art) if (art := data.get("art")) else None
+        stored["album_level"] = Level(*level) if (level := data.get("album_level")) else None
         return cls(path=Path(data["path"]), traits=traits, measurement=sound, **stored)

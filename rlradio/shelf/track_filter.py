@@ -3,7 +3,8 @@
 from collections.abc import Mapping, Set
 from dataclasses import dataclass
 
-from rlradio.model import MarkKind, fold
+from rlradio.artists import artist_keys, song_key
+from rlradio.model import MarkKind
 from rlradio.shelf.track import Track
 
 
@@ -12,7 +13,7 @@ class TrackFilter:
     """It never changes, so a worker thread may keep it."""
 
     marks: Set[tuple[MarkKind, str]]
-    """The kind and the key of each like and ban."""
+    """The `mark_key` of each like and ban."""
     played: Mapping[str, float]
     """When each song was last heard, by its key, oldest first."""
     now: float
@@ -21,16 +22,26 @@ class TrackFilter:
     def latest(self) -> str:
         return next(reversed(list(self.played)), "")
 
+    @property
+    def liked_artists(self) -> set[str]:
+        return {key.partition("|")[0] for kind, key in self.marks if kind is MarkKind.LIKE}
+
+    def latest_artists(self, plays: int) -> set[str]:
+        return {key.partition("|")[0] for key in list(self.played)[-plays:]}
+
     def played_at(self, track: Track) -> float:
         return self.played.get(track.key, float("-inf"))
 
     def is_liked(self, track: Track) -> bool:
-        return (MarkKind.LIKE, track.key) in self.marks
+        return self._has(MarkKind.LIKE, track)
 
     def is_banned(self, track: Track) -> bool:
         return bool(self.marks) and (
-            (MarkKind.BAN_TRACK, track.key) in self.marks
-            or (MarkKind.BAN_ARTIST, fold(track.artist)) in self.marks
+            self._has(MarkKind.BAN_TRACK, track)
+            or any(
+                (MarkKind.BAN_ARTIST, artist) in self.marks
+                for artist in artist_keys(track.artist, track.title)
+            )
         )
 
     def is_recent(self, track: Track) -> bool:
@@ -38,3 +49,8 @@ class TrackFilter:
 
     def is_fresh(self, track: Track) -> bool:
         return not (self.is_banned(track) or self.is_recent(track))
+
+    def _has(self, kind: MarkKind, track: Track) -> bool:
+        """A mark with no origin is for every song of that name."""
+        by_name = song_key(track.artist, track.title) if track.origin else track.key
+        return (kind, track.key) in self.marks or (kind, by_name) in self.marks

@@ -1,15 +1,12 @@
-"""Music folders: their audio files in playing order, and the tags of each."""
+"""Music folders: their audio files in the order of their names."""
 
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from rlradio.errors import RadioError
-from rlradio.text import decode_text
 
 AUDIO_SUFFIXES = frozenset(
     {".aac", ".ac3", ".aif", ".aifc", ".aiff", ".alac", ".amr", ".ape", ".au", ".caf", ".dff"}
@@ -20,18 +17,7 @@ AUDIO_SUFFIXES = frozenset(
 )
 MAX_DEPTH = 64
 _SYSTEM_FOLDERS = ("$RECYCLE.BIN", "System Volume Information", "@eaDir", "#recycle")
-
-# Each field as ID3, Vorbis comments and APEv2, MP4 and ASF name it; the album's artist comes last.
-_ARTIST = ("TPE1", "artist", "©ART", "Author", "TPE2", "albumartist", "aART", "WM/AlbumArtist")
-_TITLE = ("TIT2", "title", "©nam", "Title")
 _DIGITS = re.compile(r"([0-9]+)")
-
-
-@dataclass(frozen=True, slots=True)
-class Tags:
-    artist: str
-    title: str
-    seconds: float
 
 
 def is_audio_name(name: str) -> bool:
@@ -111,49 +97,3 @@ def natural_order(name: str) -> tuple[str, str]:
     stem, dot, suffix = name.casefold().rpartition(".")
     words = stem if f"{dot}{suffix}" in AUDIO_SUFFIXES else name.casefold()
     return _DIGITS.sub(lambda number: number[0].zfill(20), words), name
-
-
-def read_tags(path: Path) -> Tags:
-    """A file's artist, title and length. Without a title tag, the title is the file's name."""
-    import mutagen
-
-    try:
-        audio = mutagen.File(path)
-    except Exception as error:  # Damaged files make mutagen raise more than its own errors.
-        raise RadioError(f"{_printable(path.name)} cannot be read as audio: {error}") from error
-    if audio is None or not getattr(audio.info, "length", 0) > 0:
-        raise RadioError(f"{_printable(path.name)} holds no audio.")
-    tags = audio.tags or (_riff_info(path) if "audio/wav" in audio.mime else {})
-    title = _field(tags, _TITLE) or _printable(path.stem)
-    return Tags(_field(tags, _ARTIST), title, float(audio.info.length))
-
-
-def _riff_info(path: Path) -> dict[str, str]:
-    """Most WAV files keep their tags in an INFO chunk, which mutagen does not read."""
-    import av
-
-    from rlradio.audio.container import open_container
-
-    try:
-        with path.open("rb") as file, open_container(file, format="wav") as wav:
-            return {name: _printable(text) for name, text in wav.metadata.items()}
-    except (av.FFmpegError, OSError):
-        return {}
-
-
-def _field(tags: Any, names: tuple[str, ...]) -> str:
-    for name in names:
-        try:
-            value = tags[name]
-        except (KeyError, ValueError):  # Vorbis comments refuse MP4's names outright.
-            continue
-        parts = value if isinstance(value, list) else str(value).split("\0")
-        distinct = dict.fromkeys(" ".join(str(part).split()) for part in parts)
-        if text := ", ".join(filter(None, distinct)):
-            return text
-    return ""
-
-
-def _printable(name: str) -> str:
-    """A file name as text that a label or a database accepts, whatever its bytes."""
-    return decode_text(name.encode(errors="surrogateescape"))

@@ -2,14 +2,18 @@
 
 import os
 import re
+from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
 from rlradio.errors import RadioError
-from rlradio.model import Station
+from rlradio.model import MAX_NAME, Station
+from rlradio.sources.folders import is_audio_name
 from rlradio.sources.genres import known_genre
 from rlradio.sources.lists import read_list
 from rlradio.sources.lists.entries import MAX_ADDRESS, SCHEME, Entry, check_entries
+from rlradio.sources.playlists import playlist_files
+from rlradio.words import one_line
 
 _ADDRESS = re.compile(
     rf"{SCHEME}|www\.\S+$|(\S*@)?(localhost|[\w.-]+\.[a-z]{{2,}}|\d+(\.\d+){{3}})(:\d|/)\S*$",
@@ -38,20 +42,35 @@ def kind_of(text: str) -> Kind:
     return Kind.PATH if os.path.exists(text) else Kind.WORDS  # noqa: PTH110 (never raises)
 
 
-def stations_from(source: str) -> tuple[Station, ...]:
-    """Of a stream, the address of a playlist, a folder, or a station list on disk."""
+def stations_from(source: str, *, in_order: bool = False) -> tuple[Station, ...]:
+    """Of a stream, the address of a playlist, a folder, or a list of stations or files on disk."""
+    return tuple(replace(s, shuffle=s.is_folder and not in_order) for s in _stations(source))
+
+
+def _stations(source: str) -> tuple[Station, ...]:
     if not re.match(SCHEME, source.strip()) and source.strip():
         # Unlike Path's methods, these never raise.
         path = Path(os.path.realpath(os.path.expanduser(source)))  # noqa: PTH111
         if path.is_file():
-            if stations := read_list(path).stations:
-                return stations
-            raise RadioError(f"{path} lists no station that can be played.")
+            return _listed_in(path)
         if path.is_dir():
             source = str(path)
         elif not re.match(r"[^/]*@|[\w-]+(\.[\w-]+)+[:/]", source):
             raise RadioError(f"There is no folder {path}, and a stream begins with http.")
     return (station_at(source, folders=True),)
+
+
+def _listed_in(path: Path) -> tuple[Station, ...]:
+    """A playlist's own files are together one station."""
+    if is_audio_name(path.name) or path.suffix.lower() == ".cue":
+        raise RadioError(f"Add the folder that holds {path.name}, or a playlist that names it.")
+    stations, files = read_list(path).stations, playlist_files(path)
+    if any(map(os.path.isfile, files)):
+        return (Station(one_line(path.stem, MAX_NAME), (str(path),)), *stations)
+    if not stations:
+        missing = f" Its files, such as {files[0]}, are not there." if files else ""
+        raise RadioError(f"{path} lists no station that can be played.{missing}")
+    return stations
 
 
 def station_at(address: str, *, folders: bool = False) -> Station:

@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from unicodedata import normalize
 from urllib.parse import unquote
 from urllib.request import url2pathname
 
@@ -24,8 +25,9 @@ def _file(address: str, folder: Path) -> Path | None:
     # To look at a network share is to contact whatever host the list names.
     if re.match(rf"{SCHEME}|[/\\]{{2}}", address) or "\0" in address:
         return None
-    # Windows writes backslashes, and XSPF escapes even a relative path.
+    # Windows writes backslashes, XSPF escapes even a relative path, and macOS splits off accents.
     slashed = address.replace("\\", "/")
-    spellings = dict.fromkeys((address, slashed, unquote(slashed, errors="surrogateescape")))
+    plain = unquote(slashed, errors="surrogateescape")
+    spellings = dict.fromkeys((address, slashed, plain, normalize("NFC", plain)))
     paths = [os.path.normpath(folder / s) for s in spellings if not re.match(r"[/\\]{2}", s)]
     return Path(paths[0] if len(paths) == 1 else next(filter(os.path.isfile, paths), paths[0]))

@@ -35,6 +35,13 @@ class Channels:
         """Costs the same however many other channels there are."""
         return self._where(channels.c.id.in_(_listed(ids)))
 
+    def with_folders(self) -> list[Channel]:
+        """Those that have a folder or a playlist of files among their stations."""
+        is_folder = func.instr(stations.c.mirrors, "://") == 0
+        return self._where(
+            channels.c.id.in_(select(stations.c.channel).where(is_folder).correlate(None))
+        )
+
     def listing(self) -> list[tuple[str, str, int]]:
         """Id, name and colour of each, without the stations that are most of the cost."""
         query = select(*channels.c["id", "name", "position"]).where(~channels.c.removed)
@@ -242,6 +249,9 @@ class Channels:
 
     def set_encoding(self, station: int, encoding: str | None) -> None:
         self._change_station(station, encoding=checked_encoding(encoding))
+
+    def set_shuffle(self, station: int, shuffle: bool) -> None:
+        self._change_station(station, shuffle=shuffle)
 
     def places(self, ids: Collection[str]) -> dict[int, Any]:
         """What a source has stored for each station of these channels, such as a folder's place."""

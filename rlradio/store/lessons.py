@@ -9,6 +9,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Play
 from rlradio.store.database import Database
+from rlradio.store.library import erase_library_plays
 from rlradio.store.log import as_play, select_plays
 from rlradio.store.tables import imported_plays, plays, snapshots, weekly_totals
 
@@ -106,6 +107,7 @@ class LessonBook:
         with self._database.writing() as connection:
             if channel is None:
                 connection.execute(imported_plays.delete().filter_by(listener=listener))
+                erase_library_plays(self._database, listener)
             else:
                 forgetting = forgetting.filter_by(channel_id=channel)
                 totals = totals.filter_by(channel=channel)

@@ -13,6 +13,7 @@ from rlradio.model import checked_name, shares
 from rlradio.paths import listener_folder
 from rlradio.store.database import Database
 from rlradio.store.held import HeldPlays
+from rlradio.store.library import erase_library_plays
 from rlradio.store.tables import listeners
 
 
@@ -68,6 +69,7 @@ class Listeners:
         """Erase the listener and all their data. The last one leaves a blank successor."""
         with self._database.writing() as connection:
             HeldPlays(self._database.path).erase(listener)
+            erase_library_plays(self._database, listener)
             sliders = dict.fromkeys(self.find(listener).sliders, 1)
             connection.execute(listeners.delete().where(listeners.c.id == listener))
             if not self.all():

@@ -12,10 +12,10 @@ class Marks:
         self._database = database
 
     def all(self, listener: str) -> list[Mark]:
-        query = select(*marks.c["kind", "artist", "title"]).filter_by(listener=listener)
+        query = select(*marks.c["kind", "artist", "title", "origin"]).filter_by(listener=listener)
         with self._database.reading() as connection:
             rows = connection.execute(query)
-            return [Mark(MarkKind(kind), artist, title) for kind, artist, title in rows]
+            return [Mark(MarkKind(kind), *names) for kind, *names in rows]
 
     def set(self, listener: str, mark: Mark, on: bool) -> None:
         its = {"listener": listener, "kind": mark.kind.value, "key": mark.key}
@@ -23,5 +23,6 @@ class Marks:
             connection.execute(marks.delete().filter_by(**its))
             if on:
                 connection.execute(
-                    marks.insert(), its | {"artist": mark.artist, "title": mark.title}
+                    marks.insert(),
+                    its | {"artist": mark.artist, "title": mark.title, "origin": mark.origin},
                 )

@@ -7,7 +7,7 @@ from sqlalchemy import Row
 
 from rlradio.model import Standing, Station
 
-_PLAIN = ("name", "encoding", "logo", "public_only", "kbps")
+_PLAIN = ("name", "encoding", "logo", "public_only", "kbps", "shuffle", "genre")
 """The fields that are stored just as they are."""
 
 
@@ -41,4 +41,6 @@ def matching(sources: Iterable[Station], present: Iterable[Station]) -> list[Sta
 def _keys(station: Station) -> set[str]:
     from rlradio.sources.lists import address_key
 
-    return set(station.mirrors) if station.is_folder else set(map(address_key, station.mirrors))
+    if station.is_folder:
+        return {f"{station.genre} {station.mirrors[0]}"}
+    return set(map(address_key, station.mirrors))

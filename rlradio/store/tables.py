@@ -57,6 +57,8 @@ stations = Table(
     Column("public_only", Boolean, nullable=False, server_default="0"),
     Column("kbps", Integer, nullable=False, server_default="0"),
     Column("standing", Text, nullable=False, server_default="pinned"),
+    Column("shuffle", Boolean, nullable=False, server_default="0"),
+    Column("genre", Text, nullable=False, server_default=""),
     sqlite_autoincrement=True,
 )
 
@@ -139,6 +141,7 @@ marks = Table(
     Column("key", Text, primary_key=True),
     Column("artist", Text, nullable=False),
     Column("title", Text, nullable=False),
+    Column("origin", Text, nullable=False, server_default=""),
 )
 
 snapshots = Table(

@@ -70,6 +70,7 @@ def test_an_unplugged_drive_loses_nothing(index, music, tmp_path, mount_point_st
     assert scan(index, music) == Changes(0, 0)
 
 
+@pytest.mark.linux
 def test_a_drive_inside_the_folder_is_hidden_then_dropped(index, music, tmp_path, monkeypatch):
     song_file(music / "a.mp3")
     song_file(tmp_path / "drive/b.mp3")
@@ -84,6 +85,7 @@ def test_a_drive_inside_the_folder_is_hidden_then_dropped(index, music, tmp_path
     assert scan(index, music).read == 1
 
 
+@pytest.mark.linux
 def test_folders_with_like_names_are_apart_and_a_removed_one_is_dropped(index, music, tmp_path):
     odd = tmp_path / os.fsdecode(b"music \xe9")
     _, *kept = map(song_file, (music / "a.mp3", music / "inner/b.mp3", odd / "c.mp3"))

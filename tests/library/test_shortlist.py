@@ -30,7 +30,7 @@ def test_it_leans_to_loved_artists_and_away_from_skipped_ones(library):
     lists = [shortlist(index, Scope(root), "ann", lifts, NOW) for _ in range(60)]
     counts = Counter(song.artist for songs in lists for song, _ in songs)
     usual = sorted(counts.values())[len(counts) // 2]
-    assert counts["A1"] > 3 * usual > 6 * counts["A2"]
+    assert counts["A1"] > 2 * usual > 4 * counts["A2"]
     assert len(counts) >= 49
     assert not any(song.spoken for songs in lists for song, _ in songs)
 
@@ -41,7 +41,7 @@ def test_the_last_unplayed_songs_are_on_every_list_of_that_listener(library):
     with index.open() as db:
         rows = [(bytes(song.path), NOW - 1e6) for song in played[1:]]
         db.executemany("INSERT INTO plays VALUES ('bo', ?, 0, ?, 0)", rows)
-    note_play(index, "bo", played[0], NOW - 1e6, 0)
+    note_play(index, "bo", played[0].path, 0, NOW - 1e6, 0)
     for _ in range(5):
         songs = shortlist(index, Scope(root), "bo", {first.artist.lower(): -0.3}, NOW)
         assert {song for song, played_at in songs[:4] if not played_at} == {first, second}

@@ -114,6 +114,7 @@ def test_tags_are_bounded_and_cleaned(tmp_path):
     assert songs_of(path)[0][:2] == ("Ve [2Jla", "x" * 300)
 
 
+@pytest.mark.linux
 def test_an_undecodable_name_gives_a_title_that_can_be_stored(tmp_path):
     path = silence(tmp_path / os.fsdecode(b"caf\xe9.wav"))
     assert list(walk(tmp_path)) == [path]

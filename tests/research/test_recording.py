@@ -1,12 +1,13 @@
 import pytest
 
 from rlradio.errors import RadioError
+from rlradio.library.tags import read_tags
 from rlradio.model import Channel, Station
 from rlradio.paths import Paths
 from rlradio.research.study.corpus import checked_channels, read_manifest
 from rlradio.research.study.participation import join
 from rlradio.research.study.recording import record_corpus
-from rlradio.sources.folders import read_tags, walk
+from rlradio.sources.folders import walk
 from tests.support import station as loopback
 
 SECONDS = 45

@@ -1,13 +1,9 @@
 import os
-import subprocess
-import wave
 
 import pytest
-from mutagen.id3 import TIT2, TPE1
-from mutagen.wave import WAVE
 
 from rlradio.errors import RadioError
-from rlradio.sources.folders import Tags, read_tags, walk
+from rlradio.sources.folders import walk
 
 ORDER = [
     "1 Intro.mp3",
@@ -27,13 +23,6 @@ def make(folder, names):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).touch()
     return [folder / name for name in names]
-
-
-def silence(path):
-    with wave.open(os.fspath(path), "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes(bytes(32000))
-    return path
 
 
 def test_natural_order_without_hidden_or_other_files(tmp_path):
@@ -92,36 +81,3 @@ def test_an_unreadable_folder_is_passed(tmp_path, monkeypatch):
 def test_a_missing_folder_is_an_error(tmp_path):
     with pytest.raises(RadioError, match="missing"):
         walk(tmp_path / "gone")
-
-
-def test_an_undecodable_name_gives_a_title_that_can_be_stored(tmp_path):
-    path = silence(tmp_path / os.fsdecode(b"caf\xe9.wav"))
-    assert list(walk(tmp_path)) == [path]
-    assert read_tags(path) == Tags("", "café", 2.0)
-
-
-@pytest.mark.parametrize("suffix", ["mp3", "flac", "ogg", "opus", "m4a", "wma", "wv", "wav"])
-def test_tags_as_ffmpeg_writes_them(tmp_path, suffix):
-    path = tmp_path / f"track.{suffix}"
-    tags = ["-metadata", "artist=Renée", "-metadata", "title=Луна"]
-    source = silence(tmp_path / "source.wav")
-    subprocess.run(["ffmpeg", "-v", "error", "-i", source, *tags, path], check=True)
-    assert read_tags(path) == Tags("Renée", "Луна", pytest.approx(2, abs=0.3))
-
-
-def test_id3_in_a_wav_with_two_artists(tmp_path):
-    audio = WAVE(silence(tmp_path / "track.wav"))
-    audio.add_tags()
-    audio.tags.add(TPE1(encoding=3, text=["Vela", "Ash"]))
-    audio.tags.add(TIT2(encoding=3, text="Dusk\nand dawn"))
-    audio.save()
-    assert read_tags(tmp_path / "track.wav") == Tags("Vela, Ash", "Dusk and dawn", 2.0)
-
-
-@pytest.mark.parametrize("name", ["a.mp3", "a.wav", "a.flac", "a.ogg", "a.m4a", "a.txt"])
-@pytest.mark.parametrize("content", [b"", b"<html>Not found</html>" * 50, None])
-def test_what_is_not_audio_is_an_error(tmp_path, name, content):
-    if content is not None:
-        (tmp_path / name).write_bytes(content)
-    with pytest.raises(RadioError, match=name):
-        read_tags(tmp_path / name)

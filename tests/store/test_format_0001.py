@@ -9,8 +9,10 @@ from pathlib import Path
 import pytest
 
 from rlradio.learning import Lessons, make_agent
+from rlradio.model import track_key
 from rlradio.paths import Paths
 from rlradio.store import Store
+from tests.support.library import mp3_tone, song_file
 from tests.support.program import rlradio
 
 RELEASED = Path(__file__).with_name("format_0001")
@@ -81,3 +83,22 @@ def test_no_export_and_no_file_beside_the_database_holds_a_secret(old, tmp_path)
     assert json.loads(policy.read_text()) == {
         "tastes": {new_ids(old)["renamed-invalid-secret3"]: 0.5}
     }
+
+
+def test_a_folder_stays_in_order_and_the_bans_of_its_files_hold(old, make_world, tmp_path):
+    names = ("01 - Intro", "Ash - Dawn", "Ash feat. Bo - Noon", "Cy - Dusk", "Cy - Night", "Tape 1")
+    for name in names:
+        song_file(tmp_path / f"music/{name}.mp3", mp3_tone(3))
+    with closing(sqlite3.connect(Paths.own().database)) as raw, raw:
+        raw.execute(
+            "UPDATE stations SET mirrors = ? WHERE id = 1", [json.dumps([f"{tmp_path}/music"])]
+        )
+        for name in (*names[:3], names[5]):
+            raw.execute(
+                "INSERT INTO marks SELECT id, 'ban_track', ?, '', ? FROM listeners",
+                (track_key("", name), name),
+            )
+    world = make_world({})
+    world.launch({"blues": 1})
+    world.clock.run(12)
+    assert [play.title for play in world.log[-4:]] == ["Dusk", "Night"] * 2

@@ -109,6 +109,8 @@ class Piece:
     speech: bool = False
     junk: bool = False
     loudness: float = -14
+    sent_with: dict = field(default_factory=dict)
+    """More fields of its recording, such as its album and its art."""
 
 
 def endless_songs(name, seed):
@@ -125,6 +127,7 @@ class Broadcaster:
     starts: list
     sent: list = field(default_factory=list)
     down: bool = False
+    public: bool = True
     connections: int = 0
 
     def at(self, time):
@@ -177,7 +180,7 @@ class Tuner:
             self.fail()
             return
         self._since = self._world.clock.time - BURST_SECONDS
-        self._report(Health(Condition.RECEIVING))
+        self._report(Health(Condition.RECEIVING, public_only=self.on_air.public))
         self._begin(self.on_air.at(self._since), self._since, None)
 
     def _begin(self, number, start, follows):
@@ -187,6 +190,7 @@ class Tuner:
         recording = self._recording = Arriving(
             None, piece.artist, piece.title, has_start=bool(follows), follows=follows
         )
+        vars(recording).update(piece.sent_with)
         recording.runs_on = bool(follows) and not piece.title
         recording.path = self._folder / f"{recording.id}.mp3"
         recording.extent = lambda: clock.time - start
@@ -263,9 +267,9 @@ class World:
         self.events, self._switches, real = deque(maxlen=100), 0, Backends()
         rules = replace(self.rules, seed=self._seeds.getrandbits(32))
 
-        def measure(path, max_seconds):
+        def measure(path, *stretch):
             if (piece := self.pieces.get(path)) is None:
-                return real.measure(path, max_seconds)
+                return real.measure(path, *stretch)
             sound = (0.5,) * FEATURE_COUNT
             return Measurement(piece.seconds, piece.loudness, -6, sound, piece.speech, 0, 0)
 

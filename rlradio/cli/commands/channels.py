@@ -26,6 +26,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument("sources", nargs="*", metavar="SOURCE", help="stream, playlist or folder")
     action.add_argument("--genre", nargs="+", metavar="WORDS", help="find and keep its stations")
     action.add_argument("--mirrors", action="store_true", help="the sources are all one station")
+    action.add_argument("--in-order", action="store_true", help="do not shuffle a folder")
     action.add_argument("--talk", action="store_true", help="speech is wanted on this channel")
     action.add_argument("--encoding", help="of the titles, such as cp1251, if they come out wrong")
     action.set_defaults(run=add)
@@ -39,6 +40,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     action.add_argument("name")
     action.add_argument("--rename", metavar="NAME")
     action.add_argument("--talk", action=argparse.BooleanOptionalAction, help="keep speech")
+    order = action.add_mutually_exclusive_group()
+    order.add_argument("--shuffle", action="store_true", help="choose across its folders")
+    order.add_argument("--in-order", action="store_true", help="play its folders in order")
     action.add_argument("--encoding", help="of its stations' titles; empty to guess")
     action.add_argument("--drop", metavar="STATION", help="take out a station, by name or address")
     action.add_argument("--pin", metavar="STATION", help="never replace this station")
@@ -100,7 +104,7 @@ def add(args: argparse.Namespace) -> None:
     stations = [
         replace(station, encoding=encoding or station.encoding)
         for source in args.sources
-        for station in stations_from(source)
+        for station in stations_from(source, in_order=args.in_order)
     ]
     if args.mirrors and stations:
         if any(station.is_folder for station in stations):
@@ -161,6 +165,11 @@ def edit(args: argparse.Namespace) -> None:
             store.channels.set_talk(channel.id, args.talk)
         for station in channel.stations if args.encoding is not None else ():
             store.channels.set_encoding(station.id, args.encoding)
+        if args.shuffle or args.in_order:
+            if not (folders := [s for s in channel.stations if s.is_folder and not s.genre]):
+                raise RadioError(f"{channel.name} has no whole folder to put in order or shuffle.")
+            for folder in folders:
+                store.channels.set_shuffle(folder.id, args.shuffle)
         if args.drop:
             store.channels.remove_station(_station(channel, args.drop).id)
         for words, standing in (

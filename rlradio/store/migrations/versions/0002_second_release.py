@@ -5,6 +5,7 @@ import sqlalchemy as sa
 from alembic import op
 
 from rlradio.store.migrations.default_stations import mark_default_stations
+from rlradio.store.migrations.marked_files import rename_marked_files
 from rlradio.store.migrations.opaque_ids import clean_names_and_ids
 
 revision = "0002"
@@ -24,5 +25,10 @@ def upgrade() -> None:
         sa.Column("standing", sa.Text, nullable=False, server_default="pinned"),
     ):
         op.add_column("stations", column)
+    # Folders that were added before stay in order.
+    op.add_column("stations", sa.Column("shuffle", sa.Boolean, nullable=False, server_default="0"))
+    op.add_column("stations", sa.Column("genre", sa.Text, nullable=False, server_default=""))
+    op.add_column("marks", sa.Column("origin", sa.Text, nullable=False, server_default=""))
+    rename_marked_files(op.get_bind())
     clean_names_and_ids(op.get_bind())
     mark_default_stations(op.get_bind())

@@ -94,7 +94,7 @@ def searching(index):
     typed = [f"{song.artist} {song.title}"[:16] for song in songs] + ["zebra"]
     for search in (search_songs, search_albums):
         times = []
-        for text in (text[:length] for text in typed for length in range(1, len(text) + 1)):
+        for text in (whole[:length] for whole in typed for length in range(1, len(whole) + 1)):
             began = time.perf_counter()
             search(index, text)
             times.append(time.perf_counter() - began)

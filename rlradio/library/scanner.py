@@ -89,16 +89,19 @@ def _report(process: "subprocess.Popen[bytes]", root: Path) -> None:
         log.debug("Scanned %s in %.1f s", root, time.monotonic() - began)
 
 
-def _exit_with_parent() -> None:
+def _exit_with_parent(pipe: int) -> None:
     """The pipe closes when the radio ends, however it ends."""
-    os.read(sys.stdin.fileno(), 1)
+    os.read(pipe, 1)
     os._exit(0)
 
 
 if __name__ == "__main__":
     if sys.platform != "win32":
         os.nice(10)
-    Thread(target=_exit_with_parent, daemon=True).start()
+    # On Windows, loading a library can hang while another thread waits on standard input.
+    from_parent = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    Thread(target=_exit_with_parent, args=(from_parent,), daemon=True).start()
     try:
         scan(Index(Path(sys.argv[1])), Path(sys.argv[2]))
     except RadioError as error:

@@ -65,9 +65,7 @@ def ask(command: str, **arguments: object) -> "Any":
 
 def _exchange(where: str, request: bytes) -> bytes:
     if sys.platform == "win32":
-        with open(where, "r+b", buffering=0) as pipe:  # noqa: PTH123
-            pipe.write(request)
-            return pipe.readline()
+        return _exchange_by_pipe(where, request)
     from _socket import AF_UNIX
 
     with closing(socket(AF_UNIX, SOCK_STREAM)) as connection:
@@ -75,3 +73,18 @@ def _exchange(where: str, request: bytes) -> bytes:
         connection.connect(where)
         connection.sendall(request)
         return b"".join(iter(lambda: connection.recv(65536), b""))
+
+
+if sys.platform == "win32":
+
+    def _exchange_by_pipe(name: str, request: bytes) -> bytes:
+        from multiprocessing.connection import Client  # It waits its turn at a busy pipe.
+
+        with Client(name) as pipe:
+            pipe.send_bytes(request)
+            if not pipe.poll(ANSWER_SECONDS):
+                raise TimeoutError
+            try:
+                return pipe.recv_bytes()
+            except EOFError:
+                return b""

@@ -10,7 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
-from rlradio.files import replacing
+from rlradio.files import delete_file, replacing
 from rlradio.shelf.track import Track, Traits
 
 LABEL = ".label"
@@ -50,7 +50,7 @@ def write_label(audio: Path, data: dict[str, object]) -> None:
 def delete(files: Iterable[Path]) -> None:
     for file in files:
         with suppress(OSError):
-            file.unlink()
+            delete_file(file)
 
 
 def readable(files: Iterable[Path]) -> set[Path]:

@@ -164,6 +164,7 @@ def test_doctor_checks_each_part_and_names_the_remedy(run, sound):
     assert all(text in done.stdout for text in ("404", "channels search", "ok    Sound output"))
 
 
+@pytest.mark.linux
 def test_without_libvlc_it_says_how_to_install_it():
     # Not finding it, python-vlc loads the program itself, which has none of its functions.
     hidden = "import ctypes.util, sys; ctypes.util.find_library = {'c': 'libc.so.6'}.get"
@@ -174,6 +175,7 @@ def test_without_libvlc_it_says_how_to_install_it():
     assert "Traceback" not in done.stderr
 
 
+@pytest.mark.linux
 def test_the_launcher_entry_starts_this_installation(run, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
     run("install-launcher")
@@ -184,6 +186,7 @@ def test_the_launcher_entry_starts_this_installation(run, tmp_path, monkeypatch)
     assert not entry.exists()
 
 
+@pytest.mark.linux
 def test_completion_works_in_bash(run):
     asking = "COMP_WORDS=(rlradio channels se); COMP_CWORD=2; _shtab_rlradio; echo ${COMPREPLY[@]}"
     done = subprocess.run(

@@ -33,7 +33,9 @@ def test_a_rescan_reads_only_what_changed_and_never_writes_to_the_folder(index, 
 
     first, was = search_songs(index, "a")[0], (music / "a/1.mp3").stat()
     time.sleep(0.02)  # The file system's clock is coarse.
-    os.utime(song_file(music / "a/1.mp3", title="z"), ns=(was.st_atime_ns, was.st_mtime_ns))
+    retagged = song_file(music / "a/1.mp3", title="z")
+    if os.name == "posix":  # On Windows, stat gives no time of the last change but this one.
+        os.utime(retagged, ns=(was.st_atime_ns, was.st_mtime_ns))
     (music / "b/1.mp3").unlink()
     song_file(music / "d/1.mp3", title="d")
     assert scan(index, music) == Changes(read=2, missing=1)
@@ -62,6 +64,7 @@ def test_an_unplugged_drive_loses_nothing(index, music, tmp_path, mount_point_st
     if mount_point_stays:
         music.mkdir()
         scan(index, music)
+        music.rmdir()
     else:
         with pytest.raises(RadioError, match="Is its drive connected"):
             scan(index, music)
@@ -70,6 +73,7 @@ def test_an_unplugged_drive_loses_nothing(index, music, tmp_path, mount_point_st
     assert scan(index, music) == Changes(0, 0)
 
 
+@pytest.mark.linux
 @pytest.mark.linux
 def test_a_drive_inside_the_folder_is_hidden_then_dropped(index, music, tmp_path, monkeypatch):
     song_file(music / "a.mp3")
@@ -85,6 +89,7 @@ def test_a_drive_inside_the_folder_is_hidden_then_dropped(index, music, tmp_path
     assert scan(index, music).read == 1
 
 
+@pytest.mark.linux
 @pytest.mark.linux
 def test_folders_with_like_names_are_apart_and_a_removed_one_is_dropped(index, music, tmp_path):
     odd = tmp_path / os.fsdecode(b"music \xe9")

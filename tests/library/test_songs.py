@@ -115,6 +115,7 @@ def test_tags_are_bounded_and_cleaned(tmp_path):
 
 
 @pytest.mark.linux
+@pytest.mark.linux
 def test_an_undecodable_name_gives_a_title_that_can_be_stored(tmp_path):
     path = silence(tmp_path / os.fsdecode(b"caf\xe9.wav"))
     assert list(walk(tmp_path)) == [path]

@@ -148,6 +148,7 @@ class AnySequence(RuleBasedStateMachine):
             self.what_was_taught_is_what_was_logged()
         finally:
             self.impatient.stop()
+            self.world.store.close()  # Reading the log opened it again.
             self.scratch.cleanup()
 
     def what_was_taught_is_what_was_logged(self):

@@ -1,0 +1,59 @@
+"""The real socket, or on Windows the named pipe, of a radio with a silent player."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from rlradio.app.program import Program
+from rlradio.errors import RadioError
+from rlradio.paths import Paths
+from rlradio.remote import client
+from rlradio.remote.client import NotRunning, ask
+from tests.support.fake_player import FakePlayer
+from tests.support.program import rlradio, set_channels
+from tests.support.station_audio import encode, tone
+from tests.support.waiting import wait_for
+
+
+@pytest.fixture
+def program(tmp_path):
+    (music := tmp_path / "music").mkdir()
+    for name in ("Луна", "Tide"):
+        (music / f"{name}.mp3").write_bytes(encode(tone(440, 60, rate=8000), rate=8000, kbps=16))
+    set_channels(Music=[music])
+    Paths.own().create()
+    program = Program(Paths.own(), FakePlayer())
+    wait_for(lambda: ask("status")["state"] == "playing")
+    yield program
+    program.quit()
+    program.wait()
+
+
+def test_another_process_controls_the_radio(program):
+    first = rlradio("status", "--json")["title"]
+    rlradio("next")
+    second = wait_for(lambda: (title := ask("status")["title"]) != first and title)
+    assert {first, second} == {"Луна", "Tide"}
+    rlradio("quit")
+    program.wait()
+    with pytest.raises(NotRunning):
+        ask("status")
+
+
+def test_commands_that_come_at_once_are_all_answered(program):
+    with ThreadPoolExecutor(8) as pool:
+        assert set(pool.map(lambda _: ask("status")["state"], range(40))) == {"playing"}
+
+
+def test_a_radio_that_hangs_does_not_hang_the_command(program, monkeypatch):
+    hung, released = threading.Event(), threading.Event()
+    program.subscribe(lambda _: hung.set() or released.wait(30))
+    monkeypatch.setattr(client, "ANSWER_SECONDS", 0.2)
+    try:
+        with pytest.raises(RadioError, match="did not answer"):
+            ask("pause")
+            hung.wait(30)
+            ask("status")
+    finally:
+        released.set()

@@ -13,7 +13,7 @@ from rlradio.errors import RadioError
 from rlradio.research.agents import Setup
 from rlradio.research.evaluation import evaluate
 from rlradio.research.report.significance import ALPHA, share
-from tests.support.simulated import replayed_with_truth, simulated_log, twin_study
+from tests.support.simulated import open_log, replayed_with_truth, simulated_log, twin_study
 
 
 def twins(runs):
@@ -30,16 +30,18 @@ def twins(runs):
 
 def estimates(runs):
     """Logs of the default agent, weighed for the two agents of the paper."""
-    for agent in ("sliders", "rlearning"):
-        results, gaps = [], []
-        for seed in range(runs):
-            replayed, *truths = replayed_with_truth(Setup("adaptive"), agent, 40, seed, sessions=7)
+    estimated, apart = {"sliders": [], "rlearning": []}, {"sliders": [], "rlearning": []}
+    for seed in range(runs):
+        log = open_log(Setup("adaptive"), 40, seed=seed, sessions=7)
+        for agent in estimated:
+            replayed, *truths = replayed_with_truth(log, agent)
             played, _ = simulated_log(Setup(agent), 40, sessions=7, seed=seed)
-            gaps.append(truths[0] - np.array([truths[1], np.mean([p.reward for p in played])]))
+            apart[agent].append(truths[0] - np.r_[truths[1], np.mean([p.reward for p in played])])
             try:
-                results.append((evaluate(replayed), *truths))
+                estimated[agent].append((evaluate(replayed), *truths))
             except RadioError as refusal:
-                print(f"  seed {seed}: {refusal}")
+                print(f"{agent}, seed {seed}: {refusal}")
+    for agent, results in estimated.items():
         size = np.mean([found.effective_sample_size for found, *_ in results])
         print(f"{agent}: {len(results)} of {runs} logs gave an estimate; effective size {size:.0f}")
         for name in ("ips", "self_normalised", "doubly_robust", "gain"):
@@ -52,7 +54,7 @@ def estimates(runs):
                 f"  {name:16} bias {errors.mean():+.3f}  RMSE {np.sqrt(np.mean(errors**2)):.3f}  "
                 f"held the truth {held[0]}, and that of each channel's first track {held[1]}"
             )
-        first, really = np.mean(gaps, axis=0)
+        first, really = np.mean(apart[agent], axis=0)
         print(f"  the truth, less that of first tracks {first:+.3f}; less real play {really:+.3f}")
 
 

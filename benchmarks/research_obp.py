@@ -14,11 +14,13 @@ from obp.ope import (
 
 from rlradio.research.agents import Setup
 from rlradio.research.evaluation import RewardModel, evaluate
-from tests.support.simulated import CHANNELS, replayed_with_truth
+from tests.support.simulated import CHANNELS, open_log, replayed_with_truth
 
 
 def main():
-    replayed, truth, _ = replayed_with_truth(Setup("sliders", explore=0.1), "rlearning", 100)
+    replayed, truth, _ = replayed_with_truth(
+        open_log(Setup("sliders", explore=0.1), 100), "rlearning"
+    )
     ours, channels, model = evaluate(replayed), [each.id for each in CHANNELS], RewardModel()
     chances, predicted = np.zeros((2, len(replayed), len(channels), 1))
     for row, each in enumerate(replayed):

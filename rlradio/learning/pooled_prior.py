@@ -2,7 +2,7 @@
 
 Most slider profiles belong to one person, so a prior fitted to each profile would hand a newcomer
 one stranger's luck. This is one ridge regression of the reward on the channel, the log of its
-slider and whether it repeats the last one. Every column is centred within each listener, so that a
+slider and its recent repeats. Every column is centred within each listener, so that a
 patient listener does not make their channels look good.
 """
 
@@ -25,12 +25,13 @@ from rlradio.learning.starting import (
 from rlradio.learning.state import LISTEN_LEVELS, reward
 from rlradio.learning.verdicts import Verdict
 
-RIDGE = 100.0
-"""An effect counts by half once it rests on this many plays."""
+RIDGE = 250.0
+"""An effect counts by half once it rests on this many plays. It is high because the plays of one
+listener are far from independent."""
 REPEAT_KEPT = 0.7
 """How much a play still counts as a repeat, one track later."""
-SLIDER_EFFECT = 0.1
-"""The reward gained for each unit of log slider where the logs say nothing: SLIDER_PRIOR's."""
+SLIDER_EFFECT = 0.2
+"""The reward gained for each unit of log slider, where the logs say nothing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +53,14 @@ def fit_prior(log: Sequence[Verdict]) -> PooledPrior:
     channels, channel = _numbered([verdict.channel for verdict in log])
     _, listener = _numbered([verdict.listener for verdict in log])
     rewards = np.array([reward(verdict.fraction) for verdict in log])
-    log_slider = np.log(np.maximum([v.sliders.get(v.channel, 0) for v in log], LEAST_SHARE))
+    shares = np.array([verdict.sliders.get(verdict.channel, 0) for verdict in log])
+    log_slider = np.log(np.maximum(shares, LEAST_SHARE))
     last = np.array([v.recent[0][1] - 1 if v.recent else 0 for v in log])
     stayed = np.array([bool(v.recent) and v.recent[0][0] == v.channel for v in log])
-    # Skips follow skips on any channel, so `last` is there to keep that out of the other terms.
-    terms = np.column_stack([log_slider, _repeats(log), stayed * last, last])
-    effects, (extra, repeat, by_last, _) = _ridge(
+    # The last two only keep out of the others that skips follow skips, and that a study may
+    # explore channels at zero.
+    terms = np.column_stack([log_slider, _repeats(log), stayed * last, last, shares == 0])
+    effects, (extra, repeat, by_last, *_) = _ridge(
         listener, channel, terms, rewards - SLIDER_EFFECT * log_slider
     )
     slope = SLIDER_EFFECT + extra

@@ -10,7 +10,7 @@ from rlradio.research.estimators import Estimates, Totals
 from rlradio.research.evaluation import evaluate, replay
 from rlradio.research.logs import write_log
 from tests.support.research import full_play
-from tests.support.simulated import replayed_with_truth, simulated_log
+from tests.support.simulated import open_log, replayed_with_truth, simulated_log
 
 
 @pytest.fixture(scope="module")
@@ -30,7 +30,9 @@ def test_the_three_estimates_by_hand():
 
 
 def test_the_estimates_find_the_simulators_true_value():
-    replayed, truth, _ = replayed_with_truth(Setup("sliders", explore=0.5), "rlearning", 100)
+    replayed, truth, _ = replayed_with_truth(
+        open_log(Setup("sliders", explore=0.5), 100), "rlearning"
+    )
     found = evaluate(replayed)
     for estimate in (found.ips, found.self_normalised, found.doubly_robust):
         assert estimate.low < truth < estimate.high
@@ -48,7 +50,7 @@ def test_an_exported_log_replays_its_own_agents_chances(rlradio, tmp_path, agent
 
 
 def test_a_default_log_judges_the_agents_that_choose_channels(rlradio, tmp_path):
-    replayed, truth, _ = replayed_with_truth(Setup("adaptive"), "sliders", 40, sessions=3)
+    replayed, truth, _ = replayed_with_truth(open_log(Setup("adaptive"), 40, sessions=3), "sliders")
     write_log(tmp_path / "log.parquet", (each.play for each in replayed))
     found = json.loads(rlradio("evaluate", "log.parquet", "--agent", "sliders", "--json"))
     assert found["weighed_by"] == "channel"

@@ -53,13 +53,18 @@ def simulated_log(setup, listeners, *, sessions=5, seed=0, kind=Listener, popula
     return list(one_by_one(everyone)), {each.id: each.listener for each in everyone}
 
 
-def replayed_with_truth(logger, agent, listeners, seed=0, sessions=5):
-    """A log replayed past `agent`, and what its choices in those situations were truly worth: with
-    the logging agent's choice of track within a channel, and with the channel's first track."""
+def open_log(logger, listeners, *, seed=0, sessions=5):
+    """Each play, with what every track on the shelf was truly worth then, by title."""
     plays, books = simulated_log(logger, listeners, sessions=sessions, seed=seed, kind=OpenBook)
-    replayed, truths = list(replay(plays, Setup(agent))), []
-    for each in replayed:
-        by_title, tracks = books[each.play.listener].worth.popleft(), each.play.alternatives
+    return [(play, books[play.listener].worth.popleft()) for play in plays]
+
+
+def replayed_with_truth(log, agent):
+    """An `open_log` replayed past `agent`, and what its choices there were truly worth: with the
+    logging agent's choice of track within a channel, and with the channel's first track."""
+    replayed, truths = list(replay([play for play, _ in log], Setup(agent))), []
+    for each, (play, by_title) in zip(replayed, log, strict=True):
+        tracks = play.alternatives
         as_logged = first = 0.0
         for action, chance in each.new.items():
             same = [t for t in tracks if t.channel == tracks[action].channel]

@@ -16,7 +16,7 @@ from rlradio.sources.folders import Listing, natural_order, walk
 MAX_SORTED_FILES = 200
 """A larger folder plays by name, since all its tags would have to be read before its first song."""
 _LEAST_OF_AN_ALBUM = 3
-_NUMBERED = re.compile(r"(?i)((audio ?)?track\W*)?[0-9]{1,3}\b")
+_RIPPED = re.compile(r"(?i)[0-9\W]*(audio ?)?track\W*[0-9]+")
 
 Walk = Callable[[Path, Path | None], Iterator[Path]]
 
@@ -82,8 +82,8 @@ def _step(place: Path, songs: list[Song], beside: dict[Path, list[Song]]) -> Ste
 
 
 def _album_name(song: Song) -> str | None:
-    """Numbered files with no tags are taken for an album too."""
-    is_rip = not song.artist and _NUMBERED.match(song.path.stem)
+    """`Track 01` and its like, with no tags, are an album too."""
+    is_rip = not song.artist and _RIPPED.fullmatch(song.path.stem)
     return song.album or ("untitled" if is_rip else None)
 
 

@@ -1,6 +1,6 @@
 """Launch, CPU, memory and the quick commands, each beside its peer in one run.
 
-    python -m benchmarks.lightness MUSIC_FOLDER [--minutes 30]
+    python -m benchmarks.lightness MUSIC_FOLDER [--minutes 30] [--parts playing paused]
 
 Nine stations send that music as four-minute MP3s at their real pace. The shelf is stocked first, a
 third of the tracks are skipped, and the window is open. The same run is the real-time soak. Memory
@@ -28,6 +28,7 @@ from tests.support.station import Reply, Station, Stream, song
 from tests.support.waiting import wait_for
 
 RLRADIO = Path(sys.executable).with_name("rlradio")
+PARTS = ("launch", "playing", "paused", "first-run")
 
 
 def excerpts(folder, count=6):
@@ -138,65 +139,70 @@ def listen(radio, peer, home, minutes):
     print(f"mpv: {memory(peer)}")
 
 
-def main(folder, minutes):
+def launch(sound, url):
+    peer = ["mpv", "--no-config", "--no-video", "--no-terminal", "--ao=pulse", "--ytdl=no"]
+    for name, command in (
+        ("RLradio, window", [RLRADIO]),
+        ("RLradio, --no-gui", [RLRADIO, "--no-gui"]),
+        ("mpv, default", [*peer, url]),
+        ("mpv, tuned", [*peer, *TUNED_MPV, url]),
+    ):
+        print(f"Launch to sound, {name:18} {spread(launch_to_sound(sound, command))}", flush=True)
+
+
+def paused(station):
+    with running() as process:
+        radio = psutil.Process(process.pid)
+        ask("pause")
+        time.sleep(10)
+        before = cpu_seconds(radio)
+        time.sleep(60)
+        share = (cpu_seconds(radio) - before) / 60
+        print(f"CPU paused, {station.open_connections} stations open: {share:.2%} of a core")
+        bare = command_time(sys.executable, "-c", "pass")
+        for words in (["status"], ["--help"], ["next"]):
+            taken = command_time(RLRADIO, *words)
+            print(f"{words[0]:7} {1000 * taken:.0f} ms, {taken / bare:.1f} times bare Python")
+
+
+def stock(station, music, names, batch):
+    """Fill the shelf from fast stations, and then put them back to their real pace."""
+    for name in names:
+        station.serve(f"/{name}", Stream(programme(music, name + batch), speed=100))
+    with running("--no-gui"):
+        wait_for(lambda: min(status()["ready"].values()) >= 2 and not station.open_connections, 300)
+        time.sleep(5)
+    for name in names:
+        live = Stream(programme(music, f"{name}{batch} live"), speed=1, live=True, start=100)
+        station.serve(f"/{name}", live)
+
+
+def main(folder, minutes, parts):
     music, names = excerpts(folder), [f"c{number}" for number in range(9)]
     with desktop() as desk, fresh_home() as home, Station() as station, Icecast() as icecast:
         set_channels(**{name: [f"http://127.0.0.1:{station.port}/{name}"] for name in names})
-
-        def stock(batch):
-            for name in names:
-                station.serve(f"/{name}", Stream(programme(music, name + batch), speed=100))
-            with running("--no-gui"):
-                wait_for(
-                    lambda: min(status()["ready"].values()) >= 2 and not station.open_connections,
-                    300,
-                )
-                time.sleep(5)
-            for name in names:
-                live = Stream(
-                    programme(music, f"{name}{batch} live"), speed=1, live=True, start=100
-                )
-                station.serve(f"/{name}", live)
-
-        stock("a")
         icecast.mount("/peer", programme(music, "peer"))
         with distant(icecast.port) as port:
             url = f"http://127.0.0.1:{port}/peer"
-            peer = ["mpv", "--no-config", "--no-video", "--no-terminal", "--ao=pulse", "--ytdl=no"]
-            for name, command in (
-                ("RLradio, window", [RLRADIO]),
-                ("RLradio, --no-gui", [RLRADIO, "--no-gui"]),
-                ("mpv, default", [*peer, url]),
-                ("mpv, tuned", [*peer, *TUNED_MPV, url]),
-            ):
-                print(
-                    f"Launch to sound, {name:18} {spread(launch_to_sound(desk.sound, command))}",
-                    flush=True,
-                )
-            stock("b")
-            with running() as process, mpv(url) as (other, _):
-                radio = psutil.Process(process.pid)
-                time.sleep(10)
-                listen(radio, psutil.Process(other.pid), home, minutes)
-        stock("c")
-        with running() as process:
-            radio = psutil.Process(process.pid)
-            ask("pause")
-            time.sleep(10)
-            before = cpu_seconds(radio)
-            time.sleep(60)
-            paused = (cpu_seconds(radio) - before) / 60
-            print(f"CPU paused, {station.open_connections} stations open: {paused:.2%} of a core")
-            bare = command_time(sys.executable, "-c", "pass")
-            for words in (["status"], ["--help"], ["next"]):
-                taken = command_time(RLRADIO, *words)
-                print(f"{words[0]:7} {1000 * taken:.0f} ms, {taken / bare:.1f} times bare Python")
-        first_run(music, names)
+            if "launch" in parts:
+                stock(station, music, names, "a")
+                launch(desk.sound, url)
+            if "playing" in parts:
+                stock(station, music, names, "b")
+                with running() as process, mpv(url) as (other, _):
+                    time.sleep(10)
+                    listen(psutil.Process(process.pid), psutil.Process(other.pid), home, minutes)
+        if "paused" in parts:
+            stock(station, music, names, "c")
+            paused(station)
+        if "first-run" in parts:
+            first_run(music, names)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("music", type=Path)
     parser.add_argument("--minutes", type=float, default=30)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=PARTS)
     args = parser.parse_args()
-    main(args.music, args.minutes)
+    main(args.music, args.minutes, args.parts)

@@ -89,24 +89,25 @@ def songs(codec, channel, count):
     """No two alike in title, and no two neighbours on any channel alike in pitch."""
     for number in range(count):
         hertz = 400 + 900 * channel + 150 * (number % 6)
-        title = f"{channel} {number} - {hertz}"
+        title = f"Band {channel}{number} - Tone{channel}{number}x{hertz}"
         yield tone_song(hertz, 30, title, codec, gap=1, kbps=128)
 
 
 def pitch_of(title):
-    return int(title.split()[-1])
+    return int(title.rpartition("x")[2])
 
 
 def our_times(recorder, press, presses):
     times = []
     while len(times) < presses:
         wait_for(lambda: sum(status()["ready"].values()), 60)
-        before = heard_for(random.uniform(0.6, 1.0))["title"]
+        before = pitch_of(heard_for(random.uniform(0.6, 1.0))["title"])
         mark, pressed = recorder.mark(), time.monotonic()
         press()
         time.sleep(0.25)
-        if (title := status()["title"]) != before:  # Two songs of one pitch cannot be told apart.
-            times.append(onset(recorder, mark, pitch_of(title)) - pressed)
+        # Two songs of one pitch cannot be told apart.
+        if (hertz := pitch_of(status()["title"])) != before:
+            times.append(onset(recorder, mark, hertz) - pressed)
     return times
 
 
@@ -142,7 +143,7 @@ def time_folder(desk, press, presses, best):
     with fresh_home() as home:
         for number in range(2 * presses + 15):
             hertz = 400 + 150 * (number % 17)
-            write_wav(home / f"music/Tone {number} at {hertz}.wav", tone(hertz, 12))
+            write_wav(home / f"music/Tone{number}x{hertz}.wav", tone(hertz, 12))
         set_channels(Mine=[home / "music"])
         with running():
             with Recorder(desk.sound) as recorder:

@@ -16,7 +16,7 @@ args = parser.parse_args()
 
 runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["readers"], ["shelf", "data"]]
 runs += [["shelf", "gain", args.yardstick]] if args.yardstick else []
-runs += [["faults"]]
+runs += [["shelf", "start"], ["shelf", "stations"], ["first_minutes"], ["faults"]]
 failed = []
 for name, *arguments in runs:
     print(f"\n== {name}", flush=True)

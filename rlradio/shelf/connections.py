@@ -340,7 +340,7 @@ class Connections:
         """The stations of a channel that may be opened."""
         stations, now = self._by_channel[channel], self._scheduler.monotonic()
         needs = [conn.room_needed for conn in busy if conn.works]
-        busy = [*busy, *filter(None, [self.live])]
+        taken = {url for conn in (*busy, self.live) if conn for url in conn.station.mirrors}
         has_one = any(conn.works for conn in stations)
         return [
             conn
@@ -349,7 +349,7 @@ class Connections:
             and not (allowed.paused and conn.yields_nothing)
             and allowed.has_room([conn.room_needed, *needs])
             and not (has_one and self._is_suspect(conn))
-            and not any(self._same_station(conn, other) for other in busy)
+            and taken.isdisjoint(conn.station.mirrors)
         ]
 
     def _open(self, conn: StationConnection) -> None:

@@ -1,4 +1,4 @@
-"""Which of a channel's stations to open. Pure rules: docs/stations.md explains them."""
+"""Which of a channel's stations to open. Pure rules: docs/genres.md explains them."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

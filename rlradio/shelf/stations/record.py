@@ -1,9 +1,10 @@
-"""What has arrived from a station, and what that says of it. Pure rules: docs/stations.md
+"""What has arrived from a station, and what that says of it. Pure rules: docs/genres.md
 explains them."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from enum import Enum
+from functools import lru_cache
 
 from rlradio.model import HIGHEST_KBPS
 
@@ -126,6 +127,7 @@ def fault_of(record: StationRecord, *, talk: bool) -> Fault | None:
     return max(wasted, key=wasted.__getitem__)
 
 
+@lru_cache(256)  # A long list's stations nearly all have the same, empty record.
 def quality_of(record: StationRecord, kbps: float, *, talk: bool) -> float:
     """From 0 to 1, whatever the listener thinks of its songs.
 

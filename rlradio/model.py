@@ -76,6 +76,17 @@ class Channel:
     left_out: tuple[Station, ...] = ()
     """Those that were refused or dropped, which are not among `stations`."""
 
+    @property
+    def sources(self) -> tuple[Station, ...]:
+        """Its stations, and for the channel of liked songs the one that stands for them."""
+        return (*self.stations, LIKED_STATION) if self.id == LIKED_CHANNEL else self.stations
+
+
+LIKED_CHANNEL = "_liked"
+"""The id of the channel of liked songs. No name gives it."""
+LIKED_STATION = Station("Your liked songs", ("",), id=-1)
+"""Stands for their source. It is in no channel, and is never stored."""
+
 
 class EndReason(StrEnum):
     FINISHED = "finished"

@@ -29,6 +29,7 @@ class Settings:
     fade_ms: int = _setting(150, "length of the fade between tracks", within=(0, 5000))
     skip_ads: bool = _setting(True, "drop jingles and talk as well as marked ads")
     shelf_mb: int = _setting(600, "most disk space for waiting tracks", within=(50, 20_000))
+    liked_mb: int = _setting(2000, "most disk space for liked songs", within=(10, 1_000_000))
     data_saver: str = _setting(
         "auto", "auto turns it on for a metered connection", among=("auto", "on", "off")
     )

@@ -225,3 +225,17 @@ def parse_flag(text: str) -> bool | None:
     if word in _FLAGS or word in _MISSING:
         return _FLAGS.get(word)
     raise RadioError(f"{text[:40]!r} is neither true nor false.")
+
+
+# A spreadsheet runs a cell that starts with one of these, even after blanks. Apostrophes are
+# skipped over too, so that a title that really starts with '= is told from a guarded one.
+_FORMULA = re.compile(r"['\s]*[=+\-@\t\r＝＋－＠]")
+
+
+def guard(text: str) -> str:
+    """Text that a spreadsheet will not take for a formula."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text

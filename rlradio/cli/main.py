@@ -15,12 +15,14 @@ if TYPE_CHECKING:
 # Name: the module in rlradio.cli.commands that configures it, and what it does.
 COMMANDS = {
     "next": ("control", "skip to another song"),
-    "previous": ("control", "take the last skip back"),
+    "previous": ("control", "take the last skip back; again for the one before"),
+    "more": ("control", "lean the next three songs toward the one that is playing"),
     "pause": ("control", "pause"),
     "resume": ("control", "play on"),
     "quit": ("control", "close the running radio"),
     "status": ("status", "say what is playing and what is ready"),
     "like": ("marks", "like the track that is playing"),
+    "liked": ("liked", "list, play, save and export your liked songs"),
     "ban": ("marks", "never play this track, or its artist, again"),
     "tune": ("tune", "play one station live and uncut, until Next"),
     "mix": ("mix", "show or set the sliders"),

@@ -29,11 +29,18 @@ class Interaction(Command):
     """It shows that someone is listening, which the log records."""
 
 
-class Next(Interaction, name="next"): ...
+class Next(Interaction, name="next"):
+    channel: str = ""
+    """A song of the channel with this id. If it has none yet, the music goes on meanwhile."""
+
+
+class MoreLikeThis(Interaction, name="more"):
+    """The next few tracks are those most like the one that is playing, by artist and sound."""
 
 
 class Back(Interaction, name="previous"):
-    """Return to the track just skipped, at the same place, and take the skip back."""
+    """Return to the track just skipped, at the same place, and take the skip back. Each
+    further Back undoes the skip before, until a track that was heard out."""
 
 
 class Pause(Interaction, name="pause"): ...
@@ -66,6 +73,11 @@ class PlayAlbum(Interaction, name="play-album"):
 
     album_id: int
     first_song: int = 0
+
+
+class PlayLiked(Interaction, name="play-liked"):
+    key: str
+    """A `LikedSong.key`."""
 
 
 class RescanLibrary(Command): ...

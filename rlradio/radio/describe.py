@@ -113,7 +113,7 @@ def situation(
 def _channel(
     channel: Channel, ready: int, health: Mapping[int, StationHealth], search: StationHealth | None
 ) -> ChannelStatus:
-    its = {station: health[station.id] for station in channel.stations if station.id in health}
+    its = {station: health[station.id] for station in channel.sources if station.id in health}
     remote = search is not None or any(each.remote for each in its.values())
     activities = (each.activity for each in its.values())
     activity = min(activities, key=lambda each: each.value, default=Activity.FAILING)

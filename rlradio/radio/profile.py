@@ -9,7 +9,7 @@ from typing import Any
 
 from rlradio.artists import mark_key, song_key
 from rlradio.errors import RadioError
-from rlradio.model import Channel, Mark, MarkKind, shares
+from rlradio.model import LIKED_CHANNEL, Channel, Mark, MarkKind, shares
 from rlradio.radio.notices import Notices
 from rlradio.scheduler import Scheduler, Timer
 from rlradio.settings import Settings, change_settings, checked, load_settings
@@ -177,7 +177,7 @@ class ListenerProfile:
 
 def _read(settings: Path, store: Store, also: Collection[str], all_channels: bool) -> _Stored:
     listener = store.listeners.current()
-    wanted = {*listener.sliders, *also}
+    wanted = {*listener.sliders, *also, LIKED_CHANNEL}
     found = {
         c.id: c for c in (store.channels.all() if all_channels else store.channels.some(wanted))
     }

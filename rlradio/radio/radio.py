@@ -12,7 +12,7 @@ from typing import Any
 from rlradio.artists import artists_of
 from rlradio.errors import RadioError
 from rlradio.learning.host import AgentHost
-from rlradio.model import Channel, EndReason, Mark, MarkKind, Station
+from rlradio.model import LIKED_CHANNEL, Channel, EndReason, Mark, MarkKind, Station
 from rlradio.paths import Paths
 from rlradio.playback.player import Output, Player
 from rlradio.radio import commands, describe
@@ -30,6 +30,7 @@ from rlradio.radio.selector import TrackSelector
 from rlradio.radio.sequencer import Sequencer
 from rlradio.radio.session import Session
 from rlradio.radio.status import NowPlaying, RadioState, Status
+from rlradio.radio.steering import Steering
 from rlradio.scheduler import Scheduler, Timer
 from rlradio.shelf.backends import Backends
 from rlradio.shelf.shelf import Shelf
@@ -38,6 +39,7 @@ from rlradio.shelf.supply import Supply
 from rlradio.shelf.track import Track
 from rlradio.store import Store
 from rlradio.store.write_queue import WriteQueue
+from rlradio.words import track_name
 
 UPKEEP_SECONDS = 120
 
@@ -95,11 +97,12 @@ class Radio:
             paths=paths,
             folder_channels=store.channels.with_folders,
             change_stations=None if rules.phase else self._save_stations,
+            on_liked_trouble=None if rules.phase else partial(notices.set, "liked"),
         )
         connections = supply.connections
         self._live = LiveListening(shelf, connections, notices)
         self._data = DataBudget(store.usage, writes, scheduler, lambda: connections.received_bytes)
-        session = Session(scheduler)
+        session, self._steering = Session(scheduler), Steering()
         learner = Learner(store, writes, scheduler, notices, rules, make_agent, self._changed)
         self._learner = learner
         self._recorder = Recorder(shelf, profile, learner, session, rules.phase, on_event)
@@ -120,11 +123,13 @@ class Radio:
             shelf,
             supply,
             notices,
+            self._steering,
             is_saving_data=lambda: self._data.is_saving(profile.settings),
             asks_for_sliders=asks_for_sliders,
             on_switch=self._switched,
         )
         self._use_profile()
+        self._add_liked_channel()
         supply.library.tidy()
 
     def handle(self, command: Command) -> Any:
@@ -137,9 +142,22 @@ class Radio:
             self._changed()
         sequencer = self._sequencer
         match command:
-            case commands.Next():
+            case commands.Next(""):
                 self._supply.note_press()
                 sequencer.next()
+            case commands.Next(channel):
+                _require(self._rules.track_choice, "Choosing a song is turned off in this study.")
+                if not sequencer.next_of(channel, pressed=True):
+                    self._steering.wait_for(channel, self._scheduler.monotonic())
+                    self._reload()
+            case commands.MoreLikeThis():
+                _require(self._rules.track_choice, "Choosing a song is turned off in this study.")
+                if (current := self._playback.current) is None:
+                    raise RadioError("Nothing is playing.")
+                self._steering.follow(current.track)
+            case commands.PlayLiked(key):
+                self._supply.liked.request(key)
+                self._add_liked_channel(then=sequencer.play_requests)
             case commands.Back():
                 _require(self._rules.back, "Back is turned off in this study.")
                 sequencer.back()
@@ -261,7 +279,22 @@ class Radio:
         track = self._playback.current and self._playback.current.track
         if track and not track.traits.live and self._profile.filter.is_banned(track):
             self._sequencer.move_on(EndReason.BANNED)
+        self._add_liked_channel()
         return mark
+
+    def _add_liked_channel(self, then: Callable[[], None] | None = None) -> None:
+        """Once something is liked. If it was removed, it comes back only for `then`."""
+
+        def added(is_new: bool) -> None:
+            if is_new:
+                self._reload(then=then)
+
+        if LIKED_CHANNEL in self._profile.channels:
+            if then:
+                then()
+        elif self._listener and not self._rules.phase and self._profile.filter.liked_artists:
+            adding = partial(self._store.channels.add_liked, even_if_removed=then is not None)
+            self._writes.put(adding, done=added)
 
     def _reload(self, guest: bool | None = None, then: Callable[[], None] | None = None) -> None:
         sliders = self._profile.sliders
@@ -281,7 +314,10 @@ class Radio:
             if then:
                 then()
 
-        in_hand = {track.channel for track in self._shelf} | {self._live.channel}
+        in_hand = {track.channel for track in self._shelf} | {
+            self._live.channel,
+            self._steering.channel,
+        }
         leave = self._sequencer.end_session
         self._profile.reload(in_hand, guest=guest, on_leave=leave, on_loaded=loaded)
 
@@ -376,14 +412,24 @@ class Radio:
         if self._sequencer.state is RadioState.NO_OUTPUT and self._player.output_is_back():
             self._sequencer.resume()
         self._live.check(capped=self._data.is_capped(self._profile.settings))
-        return self._sequencer.keep_playing()
+        return [*self._await_channel(), *self._sequencer.keep_playing()]
+
+    def _await_channel(self) -> list[float]:
+        steering = self._steering
+        if not steering.channel or self._sequencer.next_of(steering.channel, pressed=False):
+            return []
+        if self._scheduler.monotonic() > steering.deadline:
+            self._notices.set("track", "That channel has no new song just now.")
+            steering.wait_for("", 0)
+        return [0.1]
 
     def _refill(self) -> list[float]:
         profile, current = self._profile, self._playback.current
         capped = self._data.is_capped(profile.settings)
+        asked_for = {self._steering.channel} & profile.channels.keys()
         return self._supply.refill(
             Demand(
-                shares=self._supply.shares(profile.playable, profile.sliders),
+                shares=self._supply.shares([*profile.playable, *asked_for], profile.sliders),
                 filter=profile.filter,
                 saver=self._data.is_saving(profile.settings),
                 capped=capped,
@@ -393,6 +439,7 @@ class Radio:
                 position=current.position if current else 0,
                 listener=self._listener,
                 artist_lifts=self._learner.artist_lifts,
+                model=self._steering.model,
             )
         )
 
@@ -418,6 +465,7 @@ class Radio:
             live_is_receiving=live.is_receiving if live.station else None,
             capped=data.is_capped(profile.settings),
         )
+        model = self._steering.model
         heard = (t for t in self._shelf if t.reached is not None and t.is_whole)
         return Status(
             radio_state=self._sequencer.state,
@@ -430,6 +478,7 @@ class Radio:
             ),
             notices=self._notices.shown,
             can_go_back=rules.back and self._sequencer.can_go_back,
+            steering=track_name(model.artist, model.title) or "this one" if model else "",
             muted=self._playback.muted,
             sleep_at=self._playback.sleep_at,
             listener=profile.listener,
@@ -444,6 +493,7 @@ class Radio:
             bytes_today=data.bytes_today,
             unsaved_plays=self._writes.unsaved_plays if self._writes.is_behind else 0,
             log_revision=self._learner.revision,
+            liked_revision=self._supply.liked.revision,
             setup_revision=profile.revision,
         )
 

@@ -12,9 +12,11 @@ from rlradio.radio.offers import continuation, offers, sequel
 from rlradio.radio.profile import ListenerProfile
 from rlradio.radio.rules import Rules
 from rlradio.radio.session import Session
+from rlradio.radio.steering import Steering
 from rlradio.scheduler import Scheduler
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.track import Track
+from rlradio.words import track_name
 
 LONGEST_RUN = 5
 """Pieces of an untitled stream that run on before the other channels get their turn."""
@@ -42,8 +44,22 @@ class TrackSelector:
         self._shelf, self._profile, self._learner = shelf, profile, learner
         self._session, self._scheduler, self._rules = session, scheduler, rules
 
-    def offered(self, reserve: int = 0) -> list[Track]:
-        picks_tracks = self._rules.track_choice and self._learner.host.chooses_tracks
+    def first_of(self, channel: str) -> Track | None:
+        """A song of that channel that has not been played, whatever its slider says."""
+        tracks = [t for t in self._shelf.playable() if t.channel == channel and t.reached is None]
+        return next(iter(offers(tracks, self._profile.filter, first_only=True)), None)
+
+    def similar(self, steering: Steering) -> CurrentPlay | None:
+        if (model := steering.model) is None:
+            return None
+        tracks = [t for t in self.offered(every=True) if t.reached is None and t.has_start]
+        track = steering.take_closest([t for t in tracks if t.key != model.key or not t.key])
+        reason = f"You asked for more like {track_name(model.artist, model.title) or 'that one'}."
+        return self.pick(track, reason) if track else None
+
+    def offered(self, reserve: int = 0, *, every: bool = False) -> list[Track]:
+        """Unless `every`, an agent that chooses only channels is offered the first of each."""
+        picks_tracks = every or (self._rules.track_choice and self._learner.host.chooses_tracks)
         tracks = [t for t in self._shelf.playable() if t.channel in self._profile.playable]
         return offers(tracks, self._profile.filter, first_only=not picks_tracks, reserve=reserve)
 

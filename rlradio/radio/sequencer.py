@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rlradio.errors import RadioError
-from rlradio.model import EndReason, Play
+from rlradio.model import EndReason
 from rlradio.radio.current_play import CurrentPlay
 from rlradio.radio.live import LiveListening
 from rlradio.radio.notices import Notices
@@ -12,7 +12,9 @@ from rlradio.radio.playback import Playback
 from rlradio.radio.recorder import Recorder
 from rlradio.radio.selector import TrackSelector
 from rlradio.radio.session import Session
+from rlradio.radio.skips import SkipHistory
 from rlradio.radio.status import RadioState
+from rlradio.radio.steering import Steering
 from rlradio.shelf.refill import SAVER_RESERVE
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.supply import Supply
@@ -23,7 +25,7 @@ UNHEARD_SECONDS = 15
 
 
 class Sequencer:
-    """Owns the `RadioState`, and the skip that Back can undo."""
+    """Owns the `RadioState`."""
 
     def __init__(
         self,
@@ -35,6 +37,7 @@ class Sequencer:
         shelf: Shelf,
         supply: Supply,
         notices: Notices,
+        steering: Steering,
         *,
         is_saving_data: Callable[[], bool],
         asks_for_sliders: bool,
@@ -45,11 +48,11 @@ class Sequencer:
         self._notices, self._is_saving_data = notices, is_saving_data
         self._asks_for_sliders, self._on_switch = asks_for_sliders, on_switch
         self.state = RadioState.WAITING
-        self._skipped: tuple[CurrentPlay, Play | None] | None = None
+        self._skips, self._steering = SkipHistory(), steering
 
     @property
     def can_go_back(self) -> bool:
-        return self._skipped is not None and self._skipped[0].track in self._shelf
+        return self._skips.latest is not None and self._skips.latest in self._shelf
 
     def next(self) -> None:
         self._playback.check_output()
@@ -59,10 +62,22 @@ class Sequencer:
             EndReason.TUNED if current and current.track.traits.live else EndReason.SKIPPED
         )
 
+    def next_of(self, channel: str, *, pressed: bool) -> bool:
+        """False if the channel has no song yet. A song that comes later makes no skip."""
+        if (track := self._selector.first_of(channel)) is None:
+            return False
+        self._playback.check_output()
+        current = self._playback.current
+        is_skip = pressed and not (current and current.track.traits.live)
+        self._take_over()
+        end = EndReason.SKIPPED if is_skip else EndReason.SWITCHED
+        self._switch(end, partial(self._selector.pick, track, "You asked for this channel."))
+        return True
+
     def back(self) -> None:
-        if not (self._skipped and self.can_go_back):
+        if not self.can_go_back:
             raise RadioError("There is no skip to take back.")
-        (skipped, play), interrupted = self._skipped, self._playback.current
+        (skipped, play), interrupted = self._skips.pop(), self._playback.current
         again = self._selector.again(skipped)
         self._take_over()
         self._switch(EndReason.BACK, lambda: again)
@@ -110,6 +125,7 @@ class Sequencer:
         """Someone else is about to listen."""
         self._switch(EndReason.SWITCHED)
         self._shelf.drop_requests()
+        self._steering.follow(None)
         self._live.stop()
         self._session.end()
 
@@ -154,6 +170,7 @@ class Sequencer:
     def _take_over(self) -> None:
         """The listener has asked for a track, so neither a pause nor a tuned station holds."""
         self._live.stop()
+        self._steering.wait_for("", 0)
         self._unpause()
 
     def _following(self, last: CurrentPlay | None, end: EndReason) -> CurrentPlay | None:
@@ -168,6 +185,8 @@ class Sequencer:
         if self._asks_for_sliders and not self._session.is_open:
             self.state = RadioState.NEEDS_SLIDERS
             return None
+        if similar := selector.similar(self._steering):
+            return similar
         # The data saver's few whole tracks are kept for Next, and for the next launch.
         if chosen := selector.choose(
             SAVER_RESERVE if is_finished and self._is_saving_data() else 0
@@ -192,9 +211,9 @@ class Sequencer:
             play = self._recorder.conclude(last, end, self._supply.notes.usual_seconds(last.track))
             self._check_for_failure(last.track, end)
         if last and end is EndReason.SKIPPED:
-            self._skipped = last, play
-        elif end not in (EndReason.REPLACED, EndReason.SKIPPED):
-            self._skipped = None
+            self._skips.push(last, play)
+        elif end not in (EndReason.REPLACED, EndReason.SKIPPED, EndReason.BACK):
+            self._skips.clear()
         try:
             if following and not self.state.is_paused and (new := following()):
                 self.state = RadioState.PLAYING
@@ -203,8 +222,10 @@ class Sequencer:
                 if not new.track.traits.requested:
                     self._shelf.drop_requests()
         finally:
-            current, skipped = self._playback.current, self._skipped and self._skipped[0]
-            self._shelf.use({each.track for each in (current, skipped) if each})
+            current = self._playback.current
+            self._shelf.use(
+                {t for t in (current.track if current else None, self._skips.latest) if t}
+            )
             if play:
                 self._recorder.commit(play)
             if last or current:

@@ -125,6 +125,8 @@ class Status:
     notices: Mapping[str, str]
     """Troubles in plain words, by the key that dismisses each."""
     can_go_back: bool
+    steering: str
+    """The name of the track that the next few will be like, or empty."""
     muted: bool
     sleep_at: float | None
     """When the sleep timer ends, on the monotonic clock."""
@@ -145,6 +147,8 @@ class Status:
     """Plays that no disk would take, and that quitting would lose."""
     log_revision: int
     """Grows whenever the log changes."""
+    liked_revision: int
+    """Grows whenever a liked song's audio has been kept."""
     setup_revision: int
     """Grows whenever channels or listeners may have changed."""
 

@@ -179,16 +179,16 @@ class Connections:
             self._open(self.live)
 
     def balance(
-        self, stocks: Mapping[str, Stock], allowed: Allowance, playing: StationConnection | None
+        self, stocks: Mapping[str, Stock], allowed: Allowance, held: Collection[StationConnection]
     ) -> None:
-        """Open and close stations by the rules of `refill`."""
+        """Open and close stations by the rules of `refill`. Those `held` are the last to go."""
         most = max(allowed.streams - (self.live is not None), 0)
-        self._close_unwanted(stocks, allowed, playing)
-        self._close_overflowing(allowed, playing)
+        self._close_unwanted(stocks, allowed, held)
+        self._close_overflowing(allowed, held)
         self._open_wanted(stocks, allowed, most)
         if self.any_receiving and not (allowed.saver or allowed.burst or allowed.paused):
             self._retry_one(stocks, allowed, most)
-        surplus = sorted(self._open_ones(), key=lambda conn: (conn is not playing, not conn.works))
+        surplus = sorted(self._open_ones(), key=lambda conn: (conn not in held, not conn.works))
         for conn in surplus[most:]:
             self.hang_up(conn)
 
@@ -229,11 +229,11 @@ class Connections:
             self.hang_up(conn)
 
     def _close_unwanted(
-        self, stocks: Mapping[str, Stock], allowed: Allowance, playing: StationConnection | None
+        self, stocks: Mapping[str, Stock], allowed: Allowance, held: Collection[StationConnection]
     ) -> None:
         busy, rival = self._open_ones(), self.rival(stocks)
         for conn in busy:
-            if conn is playing:
+            if conn in held:
                 continue
             if conn.junk_seconds > JUNK_SECONDS:
                 self._rest(conn)
@@ -269,12 +269,12 @@ class Connections:
             self.ratings(conn.channel), conn, conn.delivered, closed
         )
 
-    def _close_overflowing(self, allowed: Allowance, playing: StationConnection | None) -> None:
+    def _close_overflowing(self, allowed: Allowance, held: Collection[StationConnection]) -> None:
         """What is arriving never pushes out what is whole. The least is wasted first."""
         sending = [conn for conn in self._open_ones() if conn.arriving]
         for conn in sorted(sending, key=lambda conn: conn.arrived):
             sizes = [each.arrived for each in sending if each.arriving]
-            if conn is not playing and not allowed.has_room(sizes):
+            if conn not in held and not allowed.has_room(sizes):
                 self.hang_up(conn)
 
     def _open_wanted(self, stocks: Mapping[str, Stock], allowed: Allowance, most: int) -> None:

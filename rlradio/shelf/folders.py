@@ -39,6 +39,8 @@ class _Folder:
     picker: Picker
     after: Place | None = None
     reading_since: float | None = None
+    sought: object = None
+    """The artist last looked for, and the track then playing. Each gets one try."""
     trouble: str = ""
     next_try: float = float("-inf")
     saved: object = None
@@ -182,8 +184,12 @@ class FolderSource:
         is_resting = now < folder.next_try and (folder.trouble or window)
         has_time = folder.scope and all(track.measurement for track in window)
         is_full = len(window) >= (SHUFFLED_WINDOW if has_time else WINDOW)
+        artist = main_artist(demand.model.artist) if demand.model and folder.scope else ""
+        if artist and all(main_artist(track.artist) != artist for track in window):
+            is_full = is_full and folder.sought == (artist, demand.playing)
         if self._busy_since(folder) is not None or is_resting or is_full:
             return
+        folder.sought = artist, demand.playing
 
         def drawn(pick: Pick | RadioError | None) -> None:
             folder.reading_since = None
@@ -206,6 +212,7 @@ class FolderSource:
             filter=demand.filter,
             listener=demand.listener,
             lifts=demand.artist_lifts() if folder.scope else {},
+            artist=artist,
         )
         folder.reading_since, root, lane = (
             now,

@@ -52,6 +52,8 @@ class Wanted:
     filter: TrackFilter
     listener: str
     lifts: Mapping[str, float]
+    artist: str = ""
+    """A song by this main artist comes before all others."""
 
     def allows(self, track: Track) -> bool:
         song = track.path, track.offset
@@ -121,8 +123,14 @@ class ShufflePicker:
     def __call__(self, wanted: Wanted) -> Pick | None:
         check_root(self._scope.root)
         is_partial = self._library.scanner.is_scanning(self._scope.root)
-        taste = wanted.listener, wanted.lifts, wanted.filter.marks
-        if is_partial or taste != self._listed_for or not (track := self._best(wanted, fresh=True)):
+        # A shortlist may have only one song of an artist, so it is not used again for them.
+        taste = None if wanted.artist else (wanted.listener, wanted.lifts, wanted.filter.marks)
+        if (
+            is_partial
+            or not taste
+            or taste != self._listed_for
+            or not (track := self._best(wanted, fresh=True))
+        ):
             songs, has_spoken = self._shortlist(wanted, is_partial)
             if has_spoken and not songs and not self._scope.genre:
                 return None if is_partial else self._spoken(wanted)
@@ -140,6 +148,7 @@ class ShufflePicker:
             since = allowed.now - self._blank.traits.repeat_seconds
             tracks = [t for t in heard if heard[t] <= since and t.key not in wanted.nearby]
             tracks.sort(key=lambda track: main_artist(track.artist) in wanted.nearby)
+            tracks.sort(key=lambda track: main_artist(track.artist) != (wanted.artist or None))
         else:
             tracks = sorted(heard, key=heard.__getitem__)
         return next((track for track in tracks if readable([track.path])), None)
@@ -149,6 +158,8 @@ class ShufflePicker:
         scope, lifts = self._scope, dict(wanted.lifts)
         for artist in wanted.filter.liked_artists:
             lifts[artist] = lifts.get(artist, 0) + LIKED_LIFT
+        if wanted.artist:  # As the only favourite, the artist is sure of a place on the list.
+            lifts = {wanted.artist: 1}
         with suppress(RadioError):
             index, now = self._library.index, wanted.filter.now
             if songs := shortlist(index, scope, wanted.listener, lifts, now):

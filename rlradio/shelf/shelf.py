@@ -44,7 +44,10 @@ class Shelf:
         self.folder, self.trouble = folder, ""
         self._scheduler, self._measure, self._on_change = scheduler, measure, on_change
         self._tracks = {track.id: track for track in cache.load(folder)}
+        self._wanted: set[Track] = set()
+        self._pinned: frozenset[Track] = frozenset()
         self._in_use: set[Track] = set()
+        """Both of those together."""
         self._measuring: dict[Track, Timer] = {}
         self._checking: dict[str, float] = {}
         """When each drive was asked that has yet to answer."""
@@ -188,6 +191,7 @@ class Shelf:
 
     def use(self, tracks: set[Track]) -> None:
         """Keep the files of these, which are playing or wanted for Back, and release the rest."""
+        self._wanted, tracks = tracks, tracks | self._pinned
         released, self._in_use = self._in_use - tracks, tracks
         for track in released:
             if track not in self or track.traits.live:
@@ -196,6 +200,11 @@ class Shelf:
     def drop_requests(self) -> None:
         for track in self.requests():
             self.discard(track, "something else was asked for")
+
+    def pin(self, tracks: frozenset[Track]) -> None:
+        """Keep these too, in place of those pinned before, until they have been copied."""
+        self._pinned = tracks
+        self.use(self._wanted)
 
     def reject(self, track: Track) -> None:
         """It could not be decoded, through its own fault or that of its drive."""

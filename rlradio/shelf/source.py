@@ -65,8 +65,12 @@ class Demand:
     """Empty for a guest, of whom nothing is kept."""
     artist_lifts: Callable[[], Mapping[str, float]]
     """Gives `ArtistAppeal.lift` by artist, as a plain value."""
+    model: Track | None = None
+    """The listener wants more like this one."""
+    pinned: frozenset[Track] = frozenset()
+    """These must arrive whole. The supply fills this in, and the next two."""
     free_bytes: int = 0
-    """Room on the shelf. The supply fills it in, and the next too."""
+    """Room on the shelf."""
     presses: int = 0
     """Of Next, in the last minute."""
 

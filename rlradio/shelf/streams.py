@@ -69,9 +69,10 @@ class StreamSource:
             paused=demand.paused,
             burst=self.is_burst,
         )
+        kept = {*demand.pinned, *filter(None, [demand.playing])}
         if saver and self.connections.rival(stocks):
-            self._abandon_skipped(demand.playing)
-        playing = self.connections.sending(demand.playing.recording) if demand.playing else None
+            self._abandon_skipped(kept)
+        held = [conn for track in kept if (conn := self.connections.sending(track.recording))]
         if not self.is_burst:
             needed = [
                 track.recording
@@ -79,7 +80,7 @@ class StreamSource:
                 if self._shelf.is_in_use(track) or _is_in_hand(track, demand)
             ]
             self.connections.close_extras(stocks, allowed, needed)
-        self.connections.balance(stocks, allowed, playing)
+        self.connections.balance(stocks, allowed, held)
         for track in self._arriving.values():
             if connection := self.connections.sending(track.recording):
                 self._art.look(track, connection, saver=saver)
@@ -120,9 +121,9 @@ class StreamSource:
             if self.connections.of_channel(channel)
         }
 
-    def _abandon_skipped(self, playing: Track | None) -> None:
+    def _abandon_skipped(self, kept: Collection[Track]) -> None:
         for track in self._arriving.values():
-            if track.reached is None or track is playing or not track.has_start:
+            if track.reached is None or track in kept or not track.has_start:
                 continue
             usual, since = self._notes.usual_seconds(track), self._scheduler.now() - track.played_at
             if refill.may_abandon(track.available, usual, since) and (

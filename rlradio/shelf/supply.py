@@ -17,6 +17,7 @@ from rlradio.shelf import refill
 from rlradio.shelf.backends import Backends
 from rlradio.shelf.folders import FolderSource
 from rlradio.shelf.library import Library
+from rlradio.shelf.liked import LikedSource
 from rlradio.shelf.notes import StationNotes
 from rlradio.shelf.requests import RequestSource
 from rlradio.shelf.shelf import Shelf
@@ -32,7 +33,7 @@ TILT_STEP = 0.15
 LEAST_TILT = 0.3
 """A channel out of favour now may be wanted again long before a station could deliver."""
 MUTED_SHARE = 0.02
-"""Stands in for the slider of a channel at zero that a study explores."""
+"""Stands in for the slider of a channel at zero that a study explores, or that is asked for."""
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +54,10 @@ class Supply:
         paths: Paths,
         folder_channels: Callable[[], Sequence[Channel]],
         change_stations: ChangeStations | None,
+        on_liked_trouble: Callable[[str], object] | None,
     ) -> None:
-        """Without `change_stations`, as in a study, every channel keeps the stations it has."""
+        """Without `change_stations`, as in a study, every channel keeps the stations it has.
+        Without `on_liked_trouble`, no liked song is kept."""
         self._shelf, self._scheduler = shelf, scheduler
         self.notes = StationNotes(shelf.folder.with_name("stations.json"), scheduler)
         covers = CoverCache(paths.covers)
@@ -73,6 +76,7 @@ class Supply:
             self.connections, judge, scheduler, find, change_stations, on_change
         )
         self._pressed_at = deque[float](maxlen=len(refill.BURST_FROM))
+        self.liked = LikedSource(shelf, scheduler, paths.data, on_change, on_liked_trouble)
         self._sources: list[Source] = [
             streams,
             library,
@@ -80,6 +84,7 @@ class Supply:
                 shelf, scheduler, library, backends.walk, backends.drive_of, save_place, on_change
             ),
             self.requests,
+            self.liked,
         ]
         self._faults: dict[Source, str] = {}
         self._most_bytes = 0
@@ -99,7 +104,7 @@ class Supply:
             {
                 station.id: (channel.id, station.name)
                 for channel in channels
-                for station in (*channel.stations, *channel.left_out)
+                for station in (*channel.sources, *channel.left_out)
                 if station.standing is not Standing.REFUSED  # A dropped one's songs stay.
             }
         )
@@ -128,6 +133,8 @@ class Supply:
     def refill(self, demand: Demand) -> list[float]:
         """Answers in how many seconds the sources want to be called again."""
         self._shelf.refresh()
+        pinned = frozenset(track for track in self._shelf if self.liked.wants(track, demand.filter))
+        self._shelf.pin(pinned)
         self._shelf.tidy(
             most_bytes=self._most_bytes,
             patience=SAVER_PATIENCE if demand.saver else PATIENCE,
@@ -137,6 +144,7 @@ class Supply:
         since = self._scheduler.monotonic() - refill.BURST_SECONDS
         demand = replace(
             demand,
+            pinned=pinned,
             free_bytes=self._most_bytes - self._shelf.kept_size(demand.shares),
             presses=sum(at > since for at in self._pressed_at),
         )

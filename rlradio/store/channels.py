@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Select, func, select, true
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.errors import RadioError
-from rlradio.model import MAX_NAME, Channel, Standing, Station, checked_name, fold
+from rlradio.model import LIKED_CHANNEL, MAX_NAME, Channel, Standing, Station, checked_name, fold
 from rlradio.sources.names import is_unnamed
 from rlradio.store.database import Database
 from rlradio.store.listeners import Listeners
@@ -110,6 +110,16 @@ class Channels:
             if channel.id not in self._listeners.current().sliders:
                 self._give_even_share([channel])
             return self.some([channel.id])[0]
+
+    def add_liked(self, *, even_if_removed: bool = False) -> bool:
+        """Make the channel of liked songs, at zero. False if there was no need."""
+        with self._database.writing():
+            present = self.listing()
+            known = {id_ for id_, _, _ in present} if even_if_removed else self._ids()
+            if is_new := LIKED_CHANNEL not in known:
+                name = _unused("Liked", {name.casefold() for _, name, _ in present}, " ")
+                self.put([Channel(LIKED_CHANNEL, name)])
+            return is_new
 
     def clear_genre(self, channel: Channel) -> None:
         """It keeps the stations that it has, as if the listener had chosen them."""

@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule
 
 from rlradio.errors import RadioError
 from rlradio.learning import Choice
-from rlradio.model import Station
+from rlradio.model import LIKED_CHANNEL, Station
 from rlradio.playback.player import Output
 from rlradio.radio import commands
 from rlradio.radio.events import TrackEnded
@@ -28,6 +28,8 @@ SETTLE_SECONDS = 12
 COMMANDS = st.one_of(
     st.sampled_from([commands.Next(), commands.Next(), commands.Back(), commands.TogglePause()]),
     st.sampled_from([commands.Resume(), commands.Reload(), commands.Relearn()]),
+    st.builds(commands.Next, st.sampled_from((*FOLDERS, *STREAMS, LIKED_CHANNEL))),
+    st.just(commands.MoreLikeThis()),
     st.builds(commands.Seek, st.floats(0, 300)),
     st.builds(commands.SetMuted, st.booleans()),
     st.builds(commands.SetGuest, st.booleans()),

@@ -8,7 +8,6 @@ from contextlib import closing
 
 import pytest
 
-from rlradio.errors import RadioError
 from rlradio.learning import Choice
 from rlradio.model import Station
 from rlradio.radio import commands
@@ -172,20 +171,16 @@ def test_a_verdict_gets_the_features_that_are_measured_after_it(make_world):
     assert world.agent.snapshot() == rebuilt(world.log)
 
 
-def test_back_from_silence_works_once(stocked):
+def test_a_second_back_from_silence_never_marks_the_playing_track_unheard(stocked):
     stocked.set_down(True)
     while stocked.status.playing:
         skipped = stocked.status.playing
         stocked.skip_after(2)
     stocked.send(commands.Back())
-    with pytest.raises(RadioError, match="no skip"):
-        stocked.send(commands.Back())
-    stocked.hear_out()
-    assert [(play.title, play.end_reason == "undone") for play in stocked.log[-2:]] == [
-        (skipped.title, True),
-        (skipped.title, False),
-    ]
-    assert stocked.status.playing is None
+    assert stocked.status.playing.title == skipped.title
+    stocked.send(commands.Back())
+    assert stocked.status.playing.title != skipped.title
+    assert stocked.player.cue.path not in stocked.labels
 
 
 def test_events_tell_of_each_start_end_and_retraction(stocked):

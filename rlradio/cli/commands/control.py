@@ -1,4 +1,4 @@
-"""next, previous, pause, resume and quit."""
+"""next, previous, more, pause, resume and quit."""
 
 import argparse
 
@@ -6,8 +6,17 @@ from rlradio.remote.client import ask
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.set_defaults(run=run)
+    if parser.prog.endswith("next"):
+        parser.add_argument("--channel", metavar="NAME", help="a song of this channel, now")
+    parser.set_defaults(run=run, channel=None)
 
 
 def run(args: argparse.Namespace) -> None:
-    ask(args.command)
+    if args.channel is None:
+        ask(args.command)
+        return
+    from rlradio.cli.workspace import playing, store_at
+
+    with store_at(playing(args)) as store:
+        [channel] = store.channels.find(args.channel)
+    ask("next", channel=channel.id)

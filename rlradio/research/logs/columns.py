@@ -1,7 +1,6 @@
 """The columns of an exported log, and how their cells are spelled. docs/log.md explains each."""
 
 import json
-import re
 from collections.abc import Iterable, Sequence
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -83,19 +82,6 @@ class Cells(NamedTuple):
 
 SHARED = "+shared"
 """Ends `agent_version` where all listeners updated one table."""
-
-# A spreadsheet runs a cell that starts with one of these, even after blanks. Apostrophes are
-# skipped over too, so that a title that really starts with '= is told from a guarded one.
-_FORMULA = re.compile(r"['\s]*[=+\-@\t\r＝＋－＠]")
-
-
-def guard(text: str) -> str:
-    """Text that a spreadsheet will not take for a formula."""
-    return f"'{text}" if _FORMULA.match(text) else text
-
-
-def unguard(text: str) -> str:
-    return text[1:] if text.startswith("'") and _FORMULA.match(text, 1) else text
 
 
 def state_cell(state: Iterable[Sequence[Any]]) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from rlradio.errors import RadioError
-from rlradio.research.logs.columns import BATCH_CHARACTERS, REQUIRED, Cells, unguard
+from rlradio.research.logs.columns import BATCH_CHARACTERS, REQUIRED, Cells
 from rlradio.tables import (
     MAX_LINE,
     Layout,
@@ -19,6 +19,7 @@ from rlradio.tables import (
     open_table,
     split_line,
     split_rows,
+    unguard,
 )
 
 

@@ -18,12 +18,12 @@ from rlradio.research.logs.columns import (
     AlternativeCell,
     Columns,
     Kind,
-    guard,
     state_cell,
     to_json,
     to_json_lines,
 )
 from rlradio.research.logs.privacy import conceal
+from rlradio.tables import guard
 
 BATCH_ROWS = 100
 

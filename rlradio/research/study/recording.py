@@ -7,11 +7,10 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
-import av
 from filelock import FileLock, Timeout
 
-from rlradio.audio.container import open_container
 from rlradio.audio.measure import measure
+from rlradio.audio.remux import remux
 from rlradio.errors import RadioError
 from rlradio.model import Channel, channel_id
 from rlradio.research.study.corpus import (
@@ -145,8 +144,12 @@ def _keep(recording: Recording, corpus: Path, reel: Reel) -> Track | None:
         sound = measure(recording.path)
         if sound.is_speech or sound.loudness is None:
             return None
-        tagged = _tagged(recording)
-    except (RadioError, av.error.InvalidDataError, av.error.ArgumentError):
+        tagged = remux(
+            recording.path,
+            recording.path.with_name("tagged"),
+            {"artist": recording.artist, "title": recording.title},
+        )
+    except RadioError:
         return None  # One damaged track must not end a day's recording.
     folder, number = corpus / reel.folder, f"{len(reel.tracks) + 1:05}"
     folder.mkdir(exist_ok=True)
@@ -155,23 +158,3 @@ def _keep(recording: Recording, corpus: Path, reel: Reel) -> Track | None:
     file = tagged.rename(folder / f"{number}{tagged.suffix}")
     seconds = round(sound.seconds, 2)
     return Track(file.name, recording.artist, recording.title, seconds, file_checksum(file))
-
-
-def _tagged(recording: Recording) -> Path:
-    """The same audio, not encoded again, in a file that holds its title and its true length."""
-    source = recording.path
-    # Bare AAC frames have no place for either.
-    target = source.with_name(f"tagged{'.m4a' if source.suffix == '.aac' else source.suffix}")
-    tags = {"artist": recording.artist, "title": recording.title}
-    with open_container(source) as old, av.open(target, "w") as new:
-        stream = new.add_stream_from_template(old.streams.audio[0])
-        new.metadata.update(tags)
-        stream.metadata.update(tags)
-        start = None
-        for packet in old.demux(audio=0):
-            if packet.pts is not None:
-                start = max(packet.pts, 0) if start is None else start
-                packet.pts = packet.dts = packet.pts - start
-                packet.stream = stream
-                new.mux(packet)
-    return target

@@ -397,7 +397,7 @@ class Radio:
         """Do whatever is due, and tell the faces. A step that fails costs only that step."""
         if self._sequencer.state is RadioState.CLOSED:
             return
-        waits = [60.0]
+        self._update_due, waits = None, [60.0]
         for step in (self._recorder.review, self._keep_playing, self._refill):
             try:
                 waits += step() or []
@@ -405,7 +405,8 @@ class Radio:
                 if self._notices.set("fault", f"Something went wrong ({error})."):
                     log.exception("An update failed")
                 waits.append(1)
-        self._update_in(min(waits))
+        if self._update_due is None:  # Otherwise a step has changed something, and asked for one.
+            self._update_in(min(waits))
         self._on_event(StatusChanged(self._status()))
 
     def _keep_playing(self) -> list[float]:

@@ -67,7 +67,7 @@ class Scrobbler:
         playing = self._playing if self._playing and self._playing.play_id == play.play_id else None
         if playing and playing.live:  # Uncut, so its title covers only a part of it.
             return
-        listen = _as_listen(play, "")
+        listen = _as_listen(play, playing.album if playing else "")
         job = partial(outbox.add, self._paths, play.listener, play.play_id, listen)
         self._scheduler.work(DISK_LANE, job, self._added)
 

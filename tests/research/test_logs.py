@@ -15,9 +15,10 @@ from rlradio.model import Alternative, Channel
 from rlradio.paths import Paths
 from rlradio.research.logs import delimited, duplicates, export_log, read_logs, write_log
 from rlradio.research.logs.bundle import write_bundle
-from rlradio.research.logs.columns import COLUMNS, guard, unguard
+from rlradio.research.logs.columns import COLUMNS
 from rlradio.store import Store
 from rlradio.store.held import HeldPlays
+from rlradio.tables import guard, unguard
 from tests.support.research import full_play, play
 
 FORMATS = ["csv", "jsonl", "parquet"]

@@ -3,7 +3,6 @@
 import logging
 import sys
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 
 from rlradio.app.program import Program
@@ -29,20 +28,8 @@ def run(program: Program) -> None:
     window = MainWindow(program)
     application.setQuitOnLastWindowClosed(False)
     window.closed.connect(program.quit)
+    window.first_run.begin()
     window.show()
     window.client.post(window.tray.icon.show)
-    connect_when_told(program, window)
     metered.run_until_ended(program, application)
     window.end()
-
-
-def connect_when_told(program: Program, window: MainWindow) -> None:
-    """On a first run, no station is contacted until the notice about downloads is on screen."""
-
-    def connect() -> None:
-        window.client.post(lambda: metered.report_metering(program))
-
-    if program.status.settings.welcomed or program.workspace.is_demo:
-        connect()
-    else:
-        window.notices.welcome.painted.connect(connect, Qt.ConnectionType.SingleShotConnection)

@@ -76,7 +76,7 @@ QFrame#rule {{ background: {c.line}; min-height: 1px; max-height: 1px; }}
 QFrame#note {{ background: {c.chosen}; border-radius: 12px; }}
 QFrame#trouble {{ background: {c.trouble_ground}; border-radius: 12px; }}
 QFrame#toast {{ background: {c.chosen}; border: 1px solid {c.accent}; border-radius: 12px; }}
-QDialog {{ background: {c.card}; }}
+QDialog, QFrame#sheet {{ background: {c.card}; }}
 QLineEdit, QComboBox, QAbstractSpinBox, QPlainTextEdit {{
     background: {c.well}; color: {c.text}; placeholder-text-color: {c.muted};
     border: 2px solid {c.well}; border-radius: 8px; padding: 4px 7px; }}

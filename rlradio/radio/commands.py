@@ -174,6 +174,10 @@ class GetWelcome(Query):
     """Answers with the first-run notice: what this mix downloads, and what leaves the computer."""
 
 
+class GetArtists(Query):
+    """Answers with the agent's `ArtistAppeal` of each artist that it remembers."""
+
+
 class GetDevices(Query):
     """Answers with the sound devices."""
 

@@ -218,6 +218,8 @@ class Radio:
                 return self._status()
             case commands.GetAppeal():
                 return self._learner.appeal()
+            case commands.GetArtists():
+                return self._learner.host.artist_appeal()
             case commands.GetStations():
                 judge = self._supply.judge
                 return [each for c in self._profile.channels.values() for each in judge.reports(c)]

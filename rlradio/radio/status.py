@@ -11,12 +11,6 @@ from rlradio.settings import Settings
 from rlradio.shelf.source import Activity
 from rlradio.store.listeners import Listener
 
-DOWNLOAD_NOTICE = (
-    "RLradio downloads songs ahead from each channel above zero, so that Next is instant: about "
-    "150 MB an hour, and more at first. Nothing about your listening leaves "
-    "this computer."
-)
-
 
 class RadioState(Enum):
     PLAYING = auto()

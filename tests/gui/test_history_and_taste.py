@@ -46,7 +46,7 @@ def test_a_past_track_is_liked_copied_replayed_banned_and_allowed_again(desk):
     QTest.keyClick(page.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text() == f"{first.artist} – {first.title}"
     desk.click("Ban")
-    desk.choose("Never this track")
+    desk.choose("Never this song")
     until(lambda: desk.status.marks)
     desk.click("More about the history")
     desk.choose("Bans…")
@@ -77,14 +77,27 @@ def test_the_log_is_exported_by_listener_and_dates(folders, open_desk, tmp_path)
         assert [row["title"] for row in csv.DictReader(file)] == ["Song 0", "Song 1", "Song 2"]
 
 
-def test_another_players_history_is_imported_once(desk, tmp_path):
-    record = {"endTime": "2025-01-02 10:00", "artistName": "Vela", "trackName": "Dusk"}
-    (tmp_path / "history.json").write_text(json.dumps([record | {"msPlayed": 200_000}]))
-    desk.page("Taste")
-    for said in ("Learned from 1 play.", "Known already: 1."):
-        desk.click("Learn from another player…")
-        desk.pick(tmp_path / "history.json")
-        desk.sees(said)
+def test_another_players_history_is_imported_once_and_its_artists_show(desk, tmp_path):
+    records = [
+        {"ts": f"2025-01-02T10:{n:02}:00Z", "master_metadata_track_name": f"Song {n}"}
+        | {"master_metadata_album_artist_name": "Vela" if n % 2 else "Brill"}
+        | {
+            "ms_played": 200_000 if n % 2 else 4000,
+            "reason_end": "trackdone" if n % 2 else "fwdbtn",
+        }
+        for n in range(20)
+    ]
+    (tmp_path / "history.json").write_text(json.dumps(records))
+    page = desk.page("Taste")
+    desk.click("Learn from another player…")
+    desk.pick(tmp_path / "history.json")
+    desk.sees("Learned from 20 plays.")
+    desk.sees("You stay longest with Vela.")
+    assert [artist.name for artist in page.artists.skipped.content.rows] == ["Brill"]
+    desk.click("Menu")
+    desk.choose("Learn from another player…")
+    desk.pick(tmp_path / "history.json")
+    desk.sees("Known already: 20.")
 
 
 def test_taste_shows_what_was_learned_matches_the_sliders_and_forgets(folders, open_desk):

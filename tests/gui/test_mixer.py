@@ -77,10 +77,10 @@ def test_a_slider_in_hand_keeps_its_channel_when_the_list_changes(desk):
 
 def test_a_bad_source_is_refused_in_the_form_and_a_good_one_added(desk, music):
     desk.click("Add")
-    desk.fill("Stream, playlist or music folder", "/no/such/folder")
+    desk.fill("Genre, station, address or folder", "/no/such/folder")
     desk.click("Add")
     desk.sees("There is no folder /no/such/folder")
-    desk.fill("Stream, playlist or music folder", music)
+    desk.fill("Genre, station, address or folder", music)
     desk.fill("Name", "R&B <b>")
     desk.submit("Add")
     until(lambda: desk.find("R&B <b>", QSlider).value() == 25)
@@ -105,6 +105,7 @@ def test_the_editor_changes_name_talk_mirrors_and_encoding(open_desk):
     desk = open_desk()
     desk.click("Options for News")
     desk.choose("Stations and name…")
+    desk.click("Addresses of One")
     addresses = desk.find("Addresses of One, one a line")
     assert "secret" not in addresses.toPlainText()
     addresses.appendPlainText("gopher://127.0.0.1/no")
@@ -145,7 +146,7 @@ def test_a_mix_is_saved_used_and_deleted(desk):
 
 def test_a_long_list_makes_few_rows_and_can_be_searched_and_walked(folders, open_desk):
     furnish(folders)
-    desk = open_desk(connect=False)
+    desk = open_desk()
     many = [channel(f"Número {n}", f"http://127.0.0.1:1/{n}") for n in range(500)]
     desk.program.store.channels.put(many)
     desk.send(cmd.Reload())

@@ -6,15 +6,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from rlradio.gui.pages.page import Page
-from rlradio.gui.run import connect_when_told
 from rlradio.gui.shell import toast
 from rlradio.gui.shell.window import Mode
 from rlradio.model import MarkKind
 from rlradio.playback.player import Output
 from rlradio.radio import commands as cmd
-from rlradio.radio.status import DOWNLOAD_NOTICE, State
+from rlradio.radio.status import State
 from tests.support.program import NEXT_BUTTON
-from tests.support.station import Reply, Station
 from tests.support.window import LEFT_BUTTON, channel, furnish, until
 
 Key, CONTROL = Qt.Key, Qt.KeyboardModifier.ControlModifier
@@ -186,24 +184,6 @@ def test_only_the_progress_repaints_while_playing_and_nothing_when_paused(desk):
     until(lambda: quiet_for(1.2, lambda at: False))
 
 
-def test_a_first_run_contacts_nobody_until_the_notice_is_painted(open_desk):
-    with Station() as station:
-        furnish([channel("Blues", station.serve("/a", Reply(status=404)))], welcomed=False)
-        desk = open_desk(connect=False)
-        desk.window.hide()
-        connect_when_told(desk.program, desk.window)
-        end = time.monotonic() + 0.5
-        until(lambda: time.monotonic() > end)
-        assert not station.requests
-        desk.window.show()
-        until(lambda: station.requests)
-        desk.sees(DOWNLOAD_NOTICE)
-        desk.click("Data saver")
-        desk.click("Got it")
-        until(lambda: DOWNLOAD_NOTICE not in desk.words())
-        assert desk.status.saving_data
-
-
 def test_offline_it_offers_a_folder_and_the_demo(open_desk, music):
     furnish([channel("Blues", "http://127.0.0.1:1/a")], welcomed=False)
     desk = open_desk()
@@ -211,9 +191,7 @@ def test_offline_it_offers_a_folder_and_the_demo(open_desk, music):
     desk.click("Try the demo")
     desk.sees("This is the demo")
     desk.click("Leave demo")
-    until(desk.open_form)
-    assert DOWNLOAD_NOTICE in desk.words()
-    desk.submit("Play")
+    desk.sees("MB an hour")
     desk.click("Add a music folder")
     desk.pick(music / "Jazz")
     assert desk.playing().title.startswith("Jazz at")

@@ -1,4 +1,5 @@
 import asyncio
+from pathlib import Path
 
 import pytest
 from dbus_fast import Message
@@ -91,7 +92,7 @@ def test_a_notification_is_escaped_only_for_a_desktop_that_reads_markup(
         if message.member == "GetCapabilities":
             return Message.new_method_return(message, "as", [abilities])
         if message.member == "Notify":
-            shown.append((message.body[1], *message.body[3:5]))
+            shown.append((message.body[1], *message.body[3:5], message.body[6]["image-path"].value))
             return Message.new_method_return(message, "u", [8])
         return None
 
@@ -99,12 +100,12 @@ def test_a_notification_is_escaped_only_for_a_desktop_that_reads_markup(
         bus = await MessageBus().connect()
         bus.add_message_handler(answer)
         await bus.request_name(SERVICE)
-        number = await asyncio.to_thread(notify, "Dusk", "R&B <b>", 7)
+        number = await asyncio.to_thread(notify, "Dusk", "R&B <b>", Path("/covers/a b.jpg"), 7)
         bus.disconnect()
         return number
 
-    assert notify("Dusk", "", 0) == 0  # There is no bus yet.
+    assert notify("Dusk", "", None, 0) == 0  # There is no bus yet.
     with session_bus() as environment:
         monkeypatch.setenv(*environment.popitem())
         assert asyncio.run(desktop()) == 8
-    assert shown == [(7, "Dusk", body)]
+    assert shown == [(7, "Dusk", body, "file:///covers/a%20b.jpg")]

@@ -9,15 +9,18 @@ import random
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 
-from mutagen.easyid3 import EasyID3
+from PySide6.QtCore import QBuffer, QPointF
+from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainterPath
+from PySide6.QtWidgets import QScrollArea
 
 from rlradio.gui.shell.window import Mode
+from rlradio.gui.widgets.drawing import draw_dot, painter_on
 from rlradio.learning import Candidate, Lessons, make_agent
 from rlradio.model import shares
 from rlradio.radio import commands as cmd
 from tests.support.directory import DirectoryServer, record
+from tests.support.library import mp3_tone, song_file
 from tests.support.research import play
-from tests.support.station_audio import encode, tone
 from tests.support.window import Desk, channel, furnish, until
 
 SCENES = ("empty", "full", "long")
@@ -48,16 +51,56 @@ def title_of(name, number):
     return f"{FIRST[(list(TASTE).index(name) + number) % 8]} {SECOND[number % 8]}"
 
 
+def artwork(seed):
+    """An abstract cover, as PNG: a sun over bands of hills."""
+    chance, side = random.Random(seed), 600
+    hue, image = chance.random(), QImage(side, side, QImage.Format.Format_RGB32)
+    sky = QLinearGradient(0, 0, 0, side * 0.7)
+    sky.setColorAt(0, QColor.fromHsvF(hue, 0.75, 0.45))
+    sky.setColorAt(1, QColor.fromHsvF((hue + 0.3) % 1, 0.45, 1))
+    with painter_on(image) as painter:
+        painter.fillRect(image.rect(), sky)
+        sun = QColor.fromHsvF((hue + 0.45) % 1, 0.2, 1)
+        draw_dot(
+            painter,
+            chance.uniform(170, 430),
+            chance.uniform(220, 330),
+            chance.uniform(60, 140),
+            sun,
+        )
+        for band in range(4):
+            top = 350 + 60 * band
+            hill = QPainterPath(QPointF(0, top))
+            hill.cubicTo(
+                200,
+                top + chance.uniform(-110, 70),
+                400,
+                top + chance.uniform(-70, 110),
+                side,
+                top - 20,
+            )
+            hill.lineTo(side, side)
+            hill.lineTo(0, side)
+            painter.fillPath(
+                hill, QColor.fromHsvF((hue + 0.1 - band * 0.03) % 1, 0.65, 0.62 - band * 0.14)
+            )
+    image.save(png := QBuffer(), "PNG", 90)
+    return png.data().data()
+
+
 def write_music(root, named):
-    sound = encode(tone(440, 40, rate=8000), rate=8000, kbps=16)
-    for (name, (_, _, artists)), number in itertools.product(TASTE.items(), range(2)):
-        path = root / name / artists[number] / "1.mp3"
-        path.parent.mkdir(parents=True)
-        path.write_bytes(sound)
-        tags = EasyID3()
-        tags.update(artist=named(artists[number]), title=named(title_of(name, number)))
-        tags.update(album=named(f"{SECOND[-1 - number]} Songs"), genre=name, date="2019")
-        tags.save(path)
+    """Two albums a channel, of one song each. Every fifth has no cover."""
+    for count, (name, number) in enumerate(itertools.product(TASTE, range(2))):
+        artist, title = TASTE[name][2][number], title_of(name, number)
+        album = f"{FIRST[(3 * count + 2) % 8]} {SECOND[count // 2]}"
+        tags = {
+            "artist": named(artist),
+            "title": named(title),
+            "album": named(album),
+            "genre": name,
+        }
+        cover = artwork(title) if count % 5 != 4 else None
+        song_file(root / name / artist / "1.mp3", mp3_tone(40), picture=cover, **tags)
 
 
 def simulated_plays(sliders, named):
@@ -131,10 +174,20 @@ def views(desk):
     window = desk.window
     for name in window.pages.offered:
         page = desk.page(name)
-        if name == "Discover" and desk.status.playing and not page.table.content.rows:
-            desk.click("Jazz")
+        if name == "Discover" and desk.status.playing:
+            page.search("Jazz")
         desk.settle()
         yield name.lower()
+        if name == "Library" and desk.status.playing:
+            page.albums.activated.emit(page.albums.content.index(0, 0))
+            desk.settle()
+            yield "album"
+            desk.click("All albums")
+        if name == "Taste" and desk.status.playing:
+            bar = page.findChild(QScrollArea).verticalScrollBar()
+            bar.setValue(bar.pageStep())
+            yield "taste-below"
+            bar.setValue(0)
     size = window.size()
     window.set_mode(Mode.FULL_SCREEN)
     window.showNormal()  # At the size under test, whatever the screen's.

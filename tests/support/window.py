@@ -13,7 +13,6 @@ from rlradio.gui.dialogs.form import Form
 from rlradio.gui.shell.window import USUAL_SIZE, MainWindow, Mode
 from rlradio.model import Channel, Station
 from rlradio.paths import Paths
-from rlradio.radio import commands as cmd
 from rlradio.settings import change_settings
 from rlradio.store import Store
 from tests.support.fake_player import FakePlayer
@@ -53,18 +52,18 @@ def until(condition, seconds=30):
 
 
 class Desk:
-    def __init__(self, *, connect=True, demo=False):
+    def __init__(self, *, show=True, demo=False):
         self._skipped = 0.0
         self.player = FakePlayer(lambda: time.monotonic() + self._skipped)
         self.program = Program(Paths.own(), self.player, demo=demo, with_window=True)
         self.window = MainWindow(self.program)
-        if self.window.width() < 900 and self.window.mode is Mode.PAGES:
+        if self.window.width() < 900 and self.window.mode is not Mode.COMPACT:
             self.window.resize(USUAL_SIZE)  # The offscreen platform's screen is small.
-        self.window.show()
-        self.window.activateWindow()
-        if connect:
-            self.send(cmd.SetMetered(False))
-        until(self.window.isActiveWindow)
+        self.window.first_run.begin()
+        if show:
+            self.window.show()
+            self.window.activateWindow()
+            until(self.window.isActiveWindow)
 
     def close(self):
         self.window.end()

@@ -14,9 +14,9 @@ from rlradio.gui.widgets.table import Column, Table
 from rlradio.model import Mark, MarkKind
 
 
-def offer_bans(client: RadioClient, artist: str, title: str, menu: Menu) -> None:
+def offer_bans(client: RadioClient, artist: str, title: str, menu: Menu, origin: str = "") -> None:
     marks = MarkEditor(client)
-    for mark, what in zip(possible_bans(artist, title), ("track", "artist"), strict=True):
+    for mark, what in zip(possible_bans(artist, title, origin), ("song", "artist"), strict=True):
         banned = marks.has(mark)
         text = f"Allow this {what} again" if banned else f"Never this {what}"
         menu.item(text, partial(marks.set, mark, not banned), enabled=bool(mark.key))

@@ -7,14 +7,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from rlradio.errors import RadioError
-from rlradio.gui.dialogs.channel_editor import TALK, edit_channel
+from rlradio.gui.dialogs.channel_editor import edit_channel
 from rlradio.gui.dialogs.form import Form, confirm, pick_folder
 from rlradio.gui.dialogs.mixes import with_share
 from rlradio.gui.state.channel_index import ChannelEntry
 from rlradio.gui.state.client import RadioClient
-from rlradio.gui.widgets.buttons import Button, Menu, Switch
-from rlradio.gui.widgets.inputs import field, labelled
-from rlradio.gui.widgets.labels import Label
+from rlradio.gui.widgets.buttons import Menu
 from rlradio.gui.words import shortened
 from rlradio.model import MAX_NAME, Channel, Station
 from rlradio.radio import commands as cmd
@@ -22,42 +20,35 @@ from rlradio.store import Store
 from rlradio.words import counted
 
 
-def add_channel(parent: QWidget, client: RadioClient, address: str = "") -> None:
-    if client.status.rules.blind:
-        return
-    source = field("Stream, playlist or music folder", "https://…", address)
-    name, talk = field("Name", "Taken from the source if left empty"), Switch(TALK)
-
-    def browse() -> None:
-        pick_folder(source, "Choose a music folder", lambda path: source.setText(str(path)))
-
-    def submit(form: Form) -> None:
-        if not source.text().strip():
-            form.refuse("Give the address of a stream, or choose a folder.")
-            return
-        adding = partial(_add_source, source.text().strip(), name.text(), talk.isChecked())
-        client.change(adding, form.finish, form.refuse)
-
-    hint = Label("To find stations by name, genre or country, open Discover.", "muted")
-    parts = labelled(source, Button("Folder…", browse, "folder")), labelled(name), talk, hint
-    Form(parent, client, "Add a channel", *parts, verb="Add", submit=submit, width=520)
-
-
 def choose_folder(parent: QWidget, client: RadioClient) -> None:
     pick_folder(parent, "Add a music folder", partial(add_folder, client))
 
 
 def add_folder(client: RadioClient, folder: Path) -> None:
-    client.change(partial(_add_source, str(folder), "", False), client.tell)
+    client.change(partial(add_source, str(folder), ""), client.tell)
 
 
-def add_stations(store: Store, name: str, stations: Sequence[Station], talk: bool = False) -> str:
-    """To the channel of that name, made if need be. Returns what to tell the listener."""
+def add_source(
+    source: str, name: str, store: Store, talk: bool = False, in_order: bool = False
+) -> str:
+    """This and the next two run off the GUI thread, and return what to tell the listener."""
+    from rlradio.sources.given import stations_from
+
+    return add_stations(name, stations_from(source, in_order=in_order), store, talk=talk)
+
+
+def add_stations(name: str, stations: Sequence[Station], store: Store, talk: bool = False) -> str:
+    """To the channel of that name, made if need be."""
     channel = store.channels.add(name.strip() or stations[0].name[:MAX_NAME], stations, talk=talk)
     name, count = shortened(channel.name), len(channel.stations)
     if channel.id not in store.listeners.current().sliders:
         return f"{name} has {counted(count, 'source')}. Raise its slider to hear it."
     return f"{name} is in your mix{f', with {count:,} sources' if count > 1 else ''}."
+
+
+def add_genre(words: str, store: Store) -> str:
+    name = shortened(store.channels.add_genre(words).name)
+    return f"{name} is in your mix. Its first songs take a few minutes to arrive."
 
 
 def offer_options(parent: QWidget, client: RadioClient, entry: ChannelEntry, menu: Menu) -> None:
@@ -86,12 +77,6 @@ def forget(parent: QWidget, client: RadioClient, entry: ChannelEntry | None) -> 
     detail = "The radio starts afresh from your sliders. Your history, likes and bans are kept."
     detail += "" if entry else " History imported from other players is deleted."
     confirm(parent, client, f"Forget what was learned about {about}?", detail, "Forget", forgetting)
-
-
-def _add_source(source: str, name: str, talk: bool, store: Store) -> str:
-    from rlradio.sources.given import stations_from
-
-    return add_stations(store, name, stations_from(source), talk)
 
 
 def _tune(client: RadioClient, entry: ChannelEntry) -> None:

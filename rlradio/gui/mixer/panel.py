@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QScrollBar, QWidget
 
-from rlradio.gui.dialogs.channels import add_channel, offer_options
+from rlradio.gui.dialogs.add_channel import add_channel
+from rlradio.gui.dialogs.channels import offer_options
 from rlradio.gui.dialogs.mixes import offer_mixes, same_mix, with_share
 from rlradio.gui.mixer.row import MixerRow
 from rlradio.gui.state.channel_index import ChannelEntry, ChannelIndex

@@ -1,15 +1,15 @@
-"""The Discover page: search the directory, hear a station, and keep it."""
+"""The Discover page: search the directory, hear a station, and keep it or its genre."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from functools import cache, partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QBoxLayout
 
-from rlradio.gui.dialogs.channels import add_stations
+from rlradio.gui.dialogs.channels import add_genre, add_stations
 from rlradio.gui.dialogs.form import Form, ask_name
 from rlradio.gui.dialogs.transfers import choose_list, export_list
 from rlradio.gui.pages.page import EmptyState, Page
@@ -21,16 +21,15 @@ from rlradio.gui.widgets.labels import ElidedLabel
 from rlradio.gui.widgets.layouts import column, framed, row
 from rlradio.gui.widgets.table import Column, Table
 from rlradio.gui.words import shortened
-from rlradio.model import Channel
+from rlradio.model import Station
 from rlradio.radio import commands as cmd
+from rlradio.sources.genres import GENRES, known_genre
 from rlradio.words import counted
 
 if TYPE_CHECKING:
     from rlradio.sources.directory import Directory, Listing
 
-RESULTS = 100
-IN_MENU = 20
-GENRES = ("Jazz", "Soul", "Folk", "Reggae", "Hip hop", "Electronic", "Country", "Soundtrack")
+RESULTS, IN_MENU, SUGGESTED = 100, 20, 16
 PRIVACY = "Searches go to Radio Browser, an open directory. It is not told what you play."
 
 
@@ -38,17 +37,32 @@ class DiscoverPage(Page):
     def __init__(self, client: RadioClient, index: ChannelIndex) -> None:
         super().__init__(client)
         self._index = index
-        self._asked = 0
-        self._mending: Channel | None = None
-        self._name, self._genre = field("Station name", "Station name"), field("Genre", "Genre")
-        self._country, self.search_field = field("Country", "Country"), self._name
-        for each in (self._name, self._genre, self._country):
-            each.returnPressed.connect(self._search)
-        asking = row(
-            self._name, self._genre, self._country, Button("Search", self._search, "search")
+        self._searches, self._words = 0, ""
+        self._field = self.search_field = field(
+            "Search for stations", "A genre, a station or a town"
         )
-        for number, stretch in enumerate((2, 1, 1)):
-            asking.setStretch(number, stretch)
+        self._country = field("Country", "Country")
+        self._country.setMaximumWidth(160)
+        self._field.setClearButtonEnabled(True)
+        self._field.setMaxLength(200)
+        self._field.textChanged.connect(self._show_start_if_empty)
+        for each in (self._field, self._country):
+            each.returnPressed.connect(self._search)
+        asking = row(self._field, self._country, Button("Search", self._search, "search"))
+        self._results = framed(self._make_results())
+        self._suggested = [
+            Button(genre.name, partial(self.search, genre.name)) for genre in GENRES[:SUGGESTED]
+        ]
+        self._retry = Button("Add it as a genre anyway", self._add_genre, "add")
+        self._empty = EmptyState("discover", *self._suggested, self._retry)
+        tools = [
+            Button("Import a list…", partial(choose_list, self, client), "import", Look.QUIET),
+            Button("Export…", partial(export_list, self, client), "export", Look.QUIET),
+        ]
+        self.arrange("Discover", tools, self._results, self._empty, above=[asking])
+        self._show_start_if_empty()
+
+    def _make_results(self) -> QBoxLayout:
         columns: list[Column[Listing]] = [
             Column(
                 "Station",
@@ -56,87 +70,88 @@ class DiscoverPage(Page):
                 strong=True,
                 below=lambda f: ", ".join(f.tags[:6]),
             ),
-            Column("Country", lambda found: found.country, 26),
-            Column("Quality", lambda f: f"{f.codec} {f.bitrate or ''}".strip(), 10),
+            Column("From", lambda found: found.country, 28, below=lambda found: found.region),
+            Column("Quality", lambda found: f"{found.codec} {found.bitrate or ''}".strip(), 10),
         ]
         self.table = Table("Stations found", columns, self._offer)
+        self.table.setSelectionMode(Table.SelectionMode.ExtendedSelection)
+        self.table.setToolTip("Ctrl or Shift selects several")
         self.table.activated.connect(self._preview)
         self.table.copy_wanted.connect(self._copy)
-        self._said = ElidedLabel("muted")
+        self.table.chosen.connect(self._show_tools)
+        self._genre_words = ElidedLabel()
+        genre = Button("Add the genre", self._add_genre, "add", Look.PRIMARY)
+        self._genre = framed(row(self._genre_words, genre, margins=(14, 6, 6, 6)), "note")
+        self._count = ElidedLabel("muted")
+        self._hear = Button("Preview", self._preview, "live")
+        self._add_to = Button("Add to…").opens(self._offer_channels)
         self._add = Button("Add as a channel", self._add_selected, "add", Look.PRIMARY)
-        hear = Button("Preview", self._preview, "live")
-        others = Button("Add to…").opens(self._offer_channels)
-        self._results = framed(
-            column(self.table, row(8, self._said, hear, others, self._add), gap=6)
-        )
-        self._empty = EmptyState(
-            "discover", *(Button(genre, partial(self._browse, genre)) for genre in GENRES)
-        )
-        tools = [
-            Button("Import a list…", partial(choose_list, self, client), "import", Look.QUIET),
-            Button("Export…", partial(export_list, self, client), "export", Look.QUIET),
-        ]
-        self.arrange("Discover", tools, self._results, self._empty, above=[asking])
-        self._say("Find your next station", PRIVACY)
+        tools = row(8, self._count, self._hear, self._add_to, self._add)
+        return column(self._genre, self.table, tools, gap=6)
 
-    def find_replacement(self, channel: Channel) -> None:
-        known = [mirror for station in channel.stations for mirror in station.mirrors]
-        self._fill(channel.tag)
-        self._ask(lambda directory: directory.replacements(channel.tag, known), channel)
-
-    def _fill(self, genre: str) -> None:
-        self._name.clear()
-        self._country.clear()
-        self._genre.setText(genre)
-
-    def _browse(self, genre: str) -> None:
-        self._fill(genre)
+    def search(self, words: str) -> None:
+        self._field.setText(words)
         self._search()
 
     def _search(self) -> None:
-        name, genre, country = (e.text().strip() for e in (self._name, self._genre, self._country))
-
-        def search(directory: Directory) -> list[Listing]:
-            found = directory.search(name, genre, country, RESULTS)
-            if name and not genre and not found:  # People type genres in the first field too.
-                return directory.search("", name, country, RESULTS)
-            return found
-
-        self._ask(search, None)
-
-    def _ask(self, question: Callable[[Directory], list[Listing]], mending: Channel | None) -> None:
         server = self.client.status.settings.directory_server
-        asked = self._asked = self._asked + 1
+        words, country = self._field.text().strip(), self._country.text().strip()
+        number = self._searches = self._searches + 1
+        self._words = words
 
         def answered(found: list[Listing]) -> None:
-            if asked == self._asked:
-                self._show(found, mending)
+            if number == self._searches:
+                self._show_results(found)
 
         def failed(reason: str) -> None:
-            if asked == self._asked:
-                self._say("The directory cannot be reached", f"{reason} Your own channels play on.")
+            if number == self._searches:
+                detail = f"{reason} Your own channels play on."
+                self._show_message("The directory cannot be reached", detail)
+                self._retry.setVisible(bool(words))
 
-        self._say("Searching…")
-        self.client.fetch(lambda: question(_directory(server)), answered, failed)
+        self._show_message("Searching…")
+        self.client.fetch(
+            lambda: _directory(server).find(words, country, RESULTS), answered, failed
+        )
 
-    def _say(self, title: str, detail: str = "") -> None:
+    def _show_start_if_empty(self) -> None:
+        if not self._field.text():
+            self._searches += 1
+            self._show_message("Find your next station", PRIVACY)
+
+    def _show_message(self, title: str, detail: str = "") -> None:
         self._results.hide()
+        self._retry.hide()
+        for button in self._suggested:
+            button.setVisible(not self._field.text())
         self._empty.show_text(title, detail)
 
-    def _show(self, found: list[Listing], mending: Channel | None) -> None:
+    def _show_results(self, found: list[Listing]) -> None:
         if not found:
-            self._say("No station matches", "Try fewer words, or a broader genre.")
+            self._show_message("No station matches", "Try fewer words, or a broader genre.")
             return
-        self._mending, count = mending, counted(len(found), "station")
-        name = shortened(mending.name, 20) if mending else ""
-        self._add.rename(f"Add to {name}" if mending else "Add as a channel")
-        self._said.show_text(
-            f"{count} that could stand in for {name}" if mending else f"{count} found"
-        )
+        genre, words = known_genre(self._words), self._words.casefold()
+        name = genre.name if genre else shortened(self._words, 30)
+        self._genre_words.show_text(f"Or let the radio find the best {name} stations by itself.")
+        self._genre.setVisible(bool(genre) or any(words in each.tags for each in found))
         self.table.content.replace(found)
         self.table.selectRow(0)
+        self.table.scrollToTop()
         self._empty.hide()
         self._results.show()
+
+    def _show_tools(self) -> None:
+        chosen, found = len(self.table.all_selected), len(self.table.content.rows)
+        self._count.show_text(
+            f"{chosen} of {found} selected" if chosen > 1 else f"{counted(found, 'station')} found"
+        )
+        self._add.rename("Add as one channel…" if chosen > 1 else "Add as a channel")
+        self._hear.setEnabled(chosen == 1)
+        for button in (self._add, self._add_to):
+            button.setEnabled(chosen > 0)
+
+    def _selected(self) -> list[Station]:
+        return [found.station for found in self.table.all_selected]
 
     def _offer(self, menu: Menu) -> None:
         menu.item("Preview", self._preview)
@@ -145,40 +160,52 @@ class DiscoverPage(Page):
         menu.item("Copy the address", self._copy)
 
     def _offer_channels(self, menu: Menu) -> None:
-        entries, sliders = self._index.entries, self.client.status.sliders
+        entries, sliders, stations = (
+            self._index.entries,
+            self.client.status.sliders,
+            self._selected(),
+        )
         first = dict.fromkeys([*sliders, *islice(entries, IN_MENU)])
         for entry in [entries[each] for each in first if each in entries][:IN_MENU]:
-            menu.item(entry.name, partial(self._add_to, entry.name))
+            menu.item(entry.name, partial(self._add_stations, entry.name, stations))
         menu.addSeparator()
-        menu.item("Another channel, by name…", self._ask_channel)
+        menu.item("Another channel, by name…", self._ask_name)
+        if len(stations) > 1:
+            menu.item("A channel for each", partial(self._add_each, stations))
 
-    def _ask_channel(self) -> None:
-        if found := self.table.selected:
+    def _ask_name(self, usual: str = "") -> None:
+        stations = self._selected()
 
-            def use(name: str, form: Form) -> None:
-                adding = partial(add_stations, name=name, stations=[found.station])
-                self.client.change(adding, form.finish, form.refuse)
+        def use(name: str, form: Form) -> None:
+            self.client.change(partial(add_stations, name, stations), form.finish, form.refuse)
 
-            ask_name(self, self.client, "Add to a channel", "An existing or a new name", use)
+        ask_name(self, self.client, "Add to a channel", "An existing or a new name", use, usual)
 
     def _add_selected(self) -> None:
-        entry = self._mending and self._index.entries.get(self._mending.id)
-        self._add_to(entry.name if entry else "")
+        if len(stations := self._selected()) > 1:
+            self._ask_name(self._words[:1].upper() + self._words[1:])
+        elif stations:
+            self._add_stations("", stations)
 
-    def _add_to(self, name: str) -> None:
-        if found := self.table.selected:
-            self.client.change(
-                lambda store: add_stations(store, name, [found.station]), self.client.tell
-            )
+    def _add_stations(self, name: str, stations: list[Station]) -> None:
+        self.client.change(partial(add_stations, name, stations), self.client.tell)
+
+    def _add_each(self, stations: list[Station]) -> None:
+        self.client.change(lambda store: store.channels.import_stations(stations), self.client.tell)
+
+    def _add_genre(self) -> None:
+        self.client.change(partial(add_genre, self._words), self.client.tell)
 
     def _preview(self) -> None:
         if found := self.table.selected:
             self.client.send(cmd.Tune(found.station))
 
     def _copy(self) -> None:
-        if found := self.table.selected:
-            QGuiApplication.clipboard().setText(found.station.mirrors[0])
-            self.client.tell("Copied the station’s address.")
+        if stations := self._selected():
+            QGuiApplication.clipboard().setText("\n".join(each.mirrors[0] for each in stations))
+            self.client.tell(
+                "Copied the address." if len(stations) == 1 else "Copied the addresses."
+            )
 
 
 @cache

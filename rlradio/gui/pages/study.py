@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QButtonGroup, QRadioButton
 
-from rlradio.gui.dialogs.form import Form, confirm, pick_target
+from rlradio.gui.dialogs.form import Form, confirm, pick_file, pick_target
 from rlradio.gui.pages.page import EmptyState, Page
 from rlradio.gui.state.client import RadioClient
 from rlradio.gui.state.study import StudyWatcher
@@ -28,7 +28,10 @@ class StudyPage(Page):
         )
         self._early = Button("Hand back what there is…", self._hand_back, "export", Look.QUIET)
         withdraw = Button("Withdraw…", self._withdraw, look=Look.QUIET)
-        self._where = EmptyState("study", self._survey, self._finish)
+        self._policy = Button(
+            "Open the researcher’s file…", self._take_policy, "import", Look.PRIMARY
+        )
+        self._where = EmptyState("study", self._survey, self._policy, self._finish)
         self.arrange("Study", [self._early, withdraw], self._where)
         study.changed.connect(self.refresh)
 
@@ -37,6 +40,7 @@ class StudyPage(Page):
             study, stage = now
             self._where.show_text(shortened(study.title, 80), stage.sentence)
             self._survey.setVisible(stage.step is Step.SURVEY)
+            self._policy.setVisible(stage.step is Step.WAITING)
             self._finish.setVisible(stage.step is Step.FINISHED)
             self._early.setVisible(stage.step is not Step.FINISHED)
 
@@ -71,6 +75,21 @@ class StudyPage(Page):
         hint = Label("Leave out any that you would rather not answer.", "muted")
         title = f"How was phase {now[1].phase}?"
         Form(self, self.client, title, hint, sheet, verb="Save", submit=submit, width=680)
+
+    def _take_policy(self) -> None:
+        if not (now := self._study.current):
+            return
+        study = now[0]
+
+        def taking(file: Path) -> str:
+            study.take_policy(file)
+            self._reopen_radio()
+            return study.stage().sentence
+
+        def take(file: Path) -> None:
+            self.client.write(lambda: taking(file), self.client.tell)
+
+        pick_file(self, "Open the researcher’s file", "Policies (*.json)", take)
 
     def _hand_back(self) -> None:
         if not (now := self._study.current):

@@ -5,8 +5,9 @@ from functools import partial
 
 from rlradio.gui.dialogs import bans
 from rlradio.gui.state.client import RadioClient
+from rlradio.gui.state.marks import MarkEditor
 from rlradio.gui.widgets.buttons import Menu
-from rlradio.model import MarkKind
+from rlradio.model import Mark, MarkKind
 from rlradio.radio import commands as cmd
 from rlradio.radio.status import Status
 
@@ -37,7 +38,8 @@ def seek_by(client: RadioClient, seconds: float) -> None:
 
 def toggle_like(client: RadioClient) -> None:
     if (playing := client.status.playing) and playing.title:
-        client.send(cmd.SetMark(MarkKind.LIKE, playing.artist, playing.title, not playing.liked))
+        like = Mark(MarkKind.LIKE, playing.artist, playing.title, playing.origin)
+        MarkEditor(client).set(like, not playing.liked)
 
 
 def can_ban(status: Status) -> bool:
@@ -47,7 +49,7 @@ def can_ban(status: Status) -> bool:
 
 def offer_bans(client: RadioClient, menu: Menu) -> None:
     if (playing := client.status.playing) and can_ban(client.status):
-        bans.offer_bans(client, playing.artist, playing.title, menu)
+        bans.offer_bans(client, playing.artist, playing.title, menu, playing.origin)
 
 
 def toggle_mute(client: RadioClient) -> None:

@@ -35,7 +35,7 @@ def captions(status: Status) -> Captions:
     station = playing.station if playing.station != channel else ""
     return Captions(
         title=playing.title or playing.station or channel,
-        byline=playing.artist,
+        byline=" · ".join(filter(None, (playing.artist, playing.album))),
         channel=channel,
         station=" · ".join(filter(None, ("Live" * playing.live, station))),
         reason=" ".join(filter(None, (playing.reason, status.summary))),

@@ -1,62 +1,58 @@
 """The playing track's picture or, where it has none, a record in its channel's colour."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QLinearGradient, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QHideEvent, QImage, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rlradio.gui.state.client import RadioClient
-from rlradio.gui.theme import LIGHT, faded
-from rlradio.gui.widgets.drawing import draw_dot, draw_icon, painter_on
+from rlradio.gui.widgets.drawing import painter_on
+from rlradio.gui.widgets.pictures import draw_cover, load_picture
 
 
 class Cover(QWidget):
-    """It paints the largest square that fits, in its middle."""
+    """It paints the largest square that fits, and holds a picture only while it is on screen."""
 
     def __init__(self, client: RadioClient) -> None:
         super().__init__()
         self._client = client
         self._colour: int | None = None
-        self._path: Path | None = None
+        self._art: Path | None = None
+        self._picture: QImage | None = None
+        self._loaded: tuple[Path | None, int] = None, 0
+        """The file and the size in pixels of `_picture`, or of the one on its way."""
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAccessibleName("Cover")
         client.follow(self._refresh)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._picture, self._loaded = None, (None, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         side = min(self.width(), self.height())
+        # In steps, so that dragging the window's edge does not load it at every size.
+        wanted = self._art, -(-round(side * self.devicePixelRatio()) // 48) * 48
+        if self._art and wanted != self._loaded:
+            self._loaded = wanted
+            self._client.fetch(
+                partial(load_picture, self._art, wanted[1]), partial(self._take, wanted)
+            )
         box = QRectF((self.width() - side) // 2, (self.height() - side) // 2, side, side)
         with painter_on(self) as painter:
-            draw_placeholder(painter, box, self._colour)
+            draw_cover(painter, box, self._picture, self._colour)
 
-    def _refresh(self) -> None:
-        if (colour := self._client.playing_colour) != self._colour:
-            self._colour = colour
+    def _take(self, loaded: tuple[Path | None, int], picture: QImage | None) -> None:
+        if loaded == self._loaded:
+            self._picture = picture
             self.update()
 
-
-def draw_placeholder(painter: QPainter, box: QRectF, colour: int | None) -> None:
-    """The deeper colours of the light theme are used in both, as a picture would not change."""
-    base, side, centre = LIGHT.channel(colour), box.width(), box.center()
-    hue, saturation = base.hsvHueF(), base.hsvSaturationF()
-    ground = QLinearGradient(box.topLeft(), box.bottomRight())
-    ground.setColorAt(0, QColor.fromHsvF(hue, saturation * 0.72, min(base.valueF() * 1.25, 1)))
-    ground.setColorAt(1, QColor.fromHsvF((hue - 0.035) % 1, saturation, base.valueF() * 0.62))
-    _fill(painter, box, QBrush(ground))
-    if side < 80:
-        draw_icon(painter, "note", centre, side * 0.5, QColor("white"))
-        return
-    draw_dot(painter, centre.x(), centre.y(), side * 0.39, faded("#0c0d14", 0.82))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    for groove in range(7):
-        radius = side * (0.185 + 0.029 * groove)
-        painter.setPen(QPen(faded("white", 0.14 if groove % 3 == 0 else 0.06), side / 320))
-        painter.drawEllipse(QPointF(centre), radius, radius)
-    draw_dot(painter, centre.x(), centre.y(), side * 0.14, base.lighter(118))
-    draw_icon(painter, "live", centre, side * 0.17, QColor("white"))
-
-
-def _fill(painter: QPainter, box: QRectF, brush: QBrush) -> None:
-    corner = min(max(box.width() * 0.045, 7), 24)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(brush)
-    painter.drawRoundedRect(box, corner, corner)
+    def _refresh(self) -> None:
+        playing = self._client.status.playing
+        shown = self._client.playing_colour, playing.art if playing else None
+        if shown != (self._colour, self._art):
+            self._colour, self._art = shown
+            if not self._art:  # Otherwise the last picture stays for the moment of loading.
+                self._picture, self._loaded = None, (None, 0)
+            self.update()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QWidget
 
 from rlradio.gui.dialogs import channels, transfers
+from rlradio.gui.dialogs.add_channel import add_channel
 from rlradio.gui.dialogs.study import join_study
 from rlradio.gui.state.client import RadioClient
 
@@ -22,7 +23,7 @@ def dropped_items(data: QMimeData) -> list[Path | str]:
 
 def open_item(window: QWidget, client: RadioClient, item: Path | str) -> None:
     if isinstance(item, str):
-        channels.add_channel(window, client, item)
+        add_channel(window, client, item)
     elif item.suffix.lower() == ".toml":
         join_study(window, client, item)
     elif item.suffix.lower() == ".zip":

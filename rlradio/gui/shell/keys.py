@@ -17,11 +17,11 @@ from rlradio.radio import commands as cmd
 SHEET = (
     ("N", "Next; Ctrl+N also while typing"),
     ("Space or P", "Pause and play"),
-    ("B", "Back to the track just skipped"),
+    ("B", "Back to the song just skipped"),
     ("← →", "Seek, or move the focused slider"),
     ("↑ ↓", "From one channel’s slider to the next"),
     ("L", "Like"),
-    ("X", "Never this track or artist"),
+    ("X", "Never this song or artist"),
     ("+ −", "Volume"),
     ("M", "Mute"),
     ("S", "Sleep timer"),

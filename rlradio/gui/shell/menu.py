@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from rlradio import __version__
 from rlradio.gui.dialogs import channels, transfers
+from rlradio.gui.dialogs.add_channel import add_channel
 from rlradio.gui.dialogs.form import Form
 from rlradio.gui.dialogs.study import choose_study
 from rlradio.gui.shell.keys import show_keys
@@ -19,7 +20,7 @@ ABOUT = "A radio with a Next button, which learns from your skips what to play, 
 def offer_everything(parent: QWidget, client: RadioClient, menu: Menu) -> None:
     # A study fixes the channels, and an exported log would name its agent.
     if not client.status.rules.blind:
-        menu.item("Add a channel…", partial(channels.add_channel, parent, client))
+        menu.item("Add a channel…", partial(add_channel, parent, client))
         menu.item("Add a music folder…", partial(channels.choose_folder, parent, client))
         menu.item("Import a station list…", partial(transfers.choose_list, parent, client))
         menu.item("Export my stations…", partial(transfers.export_list, parent, client))

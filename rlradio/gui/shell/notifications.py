@@ -3,6 +3,7 @@
 import asyncio
 import html
 import logging
+from pathlib import Path
 
 from dbus_fast import Message, MessageType, Variant
 from dbus_fast.aio import MessageBus
@@ -16,16 +17,16 @@ PATIENCE_SECONDS = 5
 log = logging.getLogger(__name__)
 
 
-def notify(title: str, body: str, replaces: int) -> int:
+def notify(title: str, body: str, art: Path | None, replaces: int) -> int:
     """Returns its number, for the next one to replace; or 0 if the desktop shows none."""
     try:
-        return asyncio.run(asyncio.wait_for(_notify(title, body, replaces), PATIENCE_SECONDS))
+        return asyncio.run(asyncio.wait_for(_notify(title, body, art, replaces), PATIENCE_SECONDS))
     except (OSError, EOFError, DBusFastError) as error:
         log.info("No notification was shown: %s", error)
         return 0
 
 
-async def _notify(title: str, body: str, replaces: int) -> int:
+async def _notify(title: str, body: str, art: Path | None, replaces: int) -> int:
     bus = await MessageBus().connect()
     try:
         abilities = await bus.call(Message(SERVICE, PATH, SERVICE, "GetCapabilities"))
@@ -35,6 +36,8 @@ async def _notify(title: str, body: str, replaces: int) -> int:
             body = html.escape(body, quote=False)
         # Transient, so that the desktop keeps no list of what was played.
         hints = {"transient": Variant("b", True), "desktop-entry": Variant("s", "rlradio")}
+        if art:
+            hints["image-path"] = Variant("s", art.as_uri())
         fields = ["RLradio", replaces, str(ARTWORK / "icon.svg"), title, body, [], hints, -1]
         reply = await bus.call(
             Message(SERVICE, PATH, SERVICE, "Notify", signature="susssasa{sv}i", body=fields)

@@ -15,12 +15,13 @@ from rlradio.gui.widgets.layouts import column
 ICONS = {
     "Listen": "listen",
     "History": "history",
+    "Library": "note",
     "Discover": "discover",
     "Taste": "taste",
     "Settings": "settings",
     "Study": "study",
 }
-NOT_IN_A_STUDY = ("Discover", "Taste")
+NOT_IN_A_STUDY = ("Library", "Discover", "Taste")
 
 
 class PageStack(QWidget):
@@ -47,6 +48,12 @@ class PageStack(QWidget):
             self.page(name).show()
             self.changed.emit()
 
+    def search_stations(self, words: str) -> None:
+        from rlradio.gui.pages.discover import DiscoverPage
+
+        if isinstance(page := self.page("Discover"), DiscoverPage):
+            page.search(words)
+
     def page(self, name: str) -> Page:
         if name not in self._pages:
             page = self._pages[name] = self._build(name)
@@ -60,6 +67,10 @@ class PageStack(QWidget):
             from rlradio.gui.pages.history import HistoryPage
 
             return HistoryPage(client)
+        if name == "Library":
+            from rlradio.gui.pages.library.page import LibraryPage
+
+            return LibraryPage(client)
         if name == "Discover":
             from rlradio.gui.pages.discover import DiscoverPage
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QColor, QFontMetrics, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from rlradio.gui.dialogs.demo import leave_demo
 from rlradio.gui.dialogs.listeners import offer_listeners
 from rlradio.gui.shell.menu import offer_everything
 from rlradio.gui.state.client import LatestRead, RadioClient
@@ -59,7 +58,11 @@ class Sidebar(QWidget):
     """`icons` has each page's icon, by the page's name."""
 
     def __init__(
-        self, client: RadioClient, icons: Mapping[str, str], open_page: Callable[[str], object]
+        self,
+        client: RadioClient,
+        icons: Mapping[str, str],
+        open_page: Callable[[str], object],
+        leave_demo: Action,
     ) -> None:
         super().__init__()
         self._client, self._reading = client, LatestRead(client)
@@ -68,7 +71,7 @@ class Sidebar(QWidget):
             name: SidebarButton(name, icon, partial(open_page, name), f"Ctrl+{number}")
             for number, (name, icon) in enumerate(icons.items(), 1)
         }
-        self._demo = SidebarButton(LONGEST_NAME, "leave", partial(leave_demo, self, client))
+        self._demo = SidebarButton(LONGEST_NAME, "leave", leave_demo)
         self._listener = SidebarButton("", "person")
         self._listener.setAccessibleDescription("Who is listening")
         self._listener.opens(self._offer_listeners)

@@ -2,6 +2,7 @@
 
 import sys
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QIcon
@@ -77,16 +78,18 @@ class Tray(QObject):
         said = captions(status)
         title = one_line(said.title)
         body = one_line(" · ".join(filter(None, (said.byline, said.channel))))
+        art = status.playing.art
         if sys.platform == "linux":
-            self._client.fetch(partial(_notify, title, body, self._notification), self._notified)
+            showing = partial(_notify, title, body, art, self._notification)
+            self._client.fetch(showing, self._notified)
         else:
-            self.icon.showMessage(title, body, self.icon.icon())
+            self.icon.showMessage(title, body, QIcon(str(art)) if art else self.icon.icon())
 
     def _notified(self, number: int) -> None:
         self._notification = number
 
 
-def _notify(title: str, body: str, replaces: int) -> int:
+def _notify(title: str, body: str, art: Path | None, replaces: int) -> int:
     from rlradio.gui.shell.notifications import notify
 
-    return notify(title, body, replaces)
+    return notify(title, body, art, replaces)

@@ -16,11 +16,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from rlradio.app.program import Program
-from rlradio.gui.dialogs.channels import add_channel
+from rlradio.gui.dialogs.add_channel import add_channel
 from rlradio.gui.pages.listen import ListenPage
 from rlradio.gui.player import actions
 from rlradio.gui.player.views import CompactPlayer, FullScreenPlayer, PlayerBar
 from rlradio.gui.shell.drops import dropped_items, open_item
+from rlradio.gui.shell.first_run import FirstRun
 from rlradio.gui.shell.keys import bind_keys, bind_player_keys
 from rlradio.gui.shell.notices import Notices
 from rlradio.gui.shell.pages import ICONS, PageStack
@@ -48,6 +49,7 @@ class Mode(Enum):
     PAGES = auto()
     COMPACT = auto()
     FULL_SCREEN = auto()
+    WELCOME = auto()
 
 
 class MainWindow(QWidget):
@@ -65,7 +67,8 @@ class MainWindow(QWidget):
         self._theme, self._asked_for_sliders = client.status.settings.theme, False
         self.listen = ListenPage(client, self.index, self.toggle_compact, self.toggle_full_screen)
         self.pages = PageStack(client, self.index, self.listen)
-        self.sidebar = Sidebar(client, ICONS, self.open_page)
+        self.first_run = FirstRun(client, self)
+        self.sidebar = Sidebar(client, ICONS, self.open_page, self.first_run.leave_demo)
         self.notices = Notices(client)
         self.bar: PlayerBar | None = None
         self._content = column(self.notices, self.pages, gap=10)
@@ -79,6 +82,9 @@ class MainWindow(QWidget):
         self._bind_keys()
         self.setAcceptDrops(True)
         self.pages.changed.connect(self._show_page)
+        self.first_run.asking_changed.connect(self._show_welcome)
+        self.notices.painted.connect(self.first_run.notice_was_painted)
+        client.search_wanted.connect(self._search_stations)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
         self._show_page()
         self._restore_geometry()
@@ -106,15 +112,11 @@ class MainWindow(QWidget):
         self.set_mode(self._windowed_mode if self.mode is Mode.FULL_SCREEN else Mode.FULL_SCREEN)
 
     def set_mode(self, mode: Mode) -> None:
-        if mode is self.mode:
+        if mode is self.mode or (self.first_run.asking and mode is not Mode.WELCOME):
             return
         self._save_geometry()
         if mode not in self._views:
-            self._views[mode] = (
-                CompactPlayer(self.client, self.toggle_compact)
-                if mode is Mode.COMPACT
-                else FullScreenPlayer(self.client, self.toggle_full_screen)
-            )
+            self._views[mode] = self._build(mode)
             self._layout.addWidget(self._views[mode])
         self._views[self.mode].hide()
         self._views[mode].show()
@@ -124,8 +126,9 @@ class MainWindow(QWidget):
             self.setWindowState(self.windowState() | Qt.WindowState.WindowFullScreen)
         else:
             self.setWindowState(self.windowState() & ~Qt.WindowState.WindowFullScreen)
-            if mode is not self._windowed_mode:
-                self._windowed_mode = mode
+            resized = (mode is Mode.COMPACT) != (self._windowed_mode is Mode.COMPACT)
+            self._windowed_mode = mode
+            if resized:
                 self._restore_geometry()
         self.setFocus()
 
@@ -172,6 +175,22 @@ class MainWindow(QWidget):
             open_item(self, self.client, item)
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
+
+    def _build(self, mode: Mode) -> QWidget:
+        if mode is Mode.COMPACT:
+            return CompactPlayer(self.client, self.toggle_compact)
+        if mode is Mode.FULL_SCREEN:
+            return FullScreenPlayer(self.client, self.toggle_full_screen)
+        from rlradio.gui.pages.welcome import WelcomePage
+
+        return WelcomePage(self.client)
+
+    def _show_welcome(self) -> None:
+        self.set_mode(Mode.WELCOME if self.first_run.asking else Mode.PAGES)
+
+    def _search_stations(self, words: str) -> None:
+        self.open_page("Discover")
+        self.pages.search_stations(words)
 
     def _bind_keys(self) -> None:
         bind_player_keys(self, self.client)

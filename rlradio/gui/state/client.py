@@ -39,6 +39,8 @@ class RadioClient(QObject):
     changed = Signal()
     """There is a new `status`."""
     told = Signal(object)
+    search_wanted = Signal(str)
+    """Discover should open, and search for these words."""
     _posted = Signal(object)
 
     def __init__(self, program: Program) -> None:
@@ -135,7 +137,7 @@ class RadioClient(QObject):
             self.send_and_wait(cmd.Save())
             result = job(store)
             for command in then:
-                self.program.send(command)
+                self.send_and_wait(command)
             return result
 
         self.write(changing, done, failed)
@@ -167,6 +169,7 @@ class RadioClient(QObject):
 
     def _deliver(self, done: Done[T], failed: Callable[[str], object], future: Future[T]) -> None:
         self.pending -= 1
+        self._catch_up()  # So that `done` sees what its command has changed.
         error = future.exception()
         if error is None:
             if done:

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from rlradio.artists import artists_of, mark_key
 from rlradio.gui.state.client import RadioClient
 from rlradio.gui.words import shortened
 from rlradio.model import Mark, MarkKind
@@ -20,11 +21,12 @@ class MarkEditor:
     def has(self, mark: Mark) -> bool:
         if self._client.status.marks is not self._known:
             self._known = self._client.status.marks
-            self._keys = {(each.kind, each.key) for each in self._known}
-        return bool(self._known) and (mark.kind, mark.key) in self._keys
+            self._keys = set(map(mark_key, self._known))
+        return bool(self._known) and mark_key(mark) in self._keys
 
     def bans(self, artist: str, title: str) -> bool:
-        return any(map(self.has, possible_bans(artist, title)))
+        each = (Mark(MarkKind.BAN_ARTIST, name) for name in artists_of(artist, title))
+        return any(map(self.has, (*possible_bans(artist, title), *each)))
 
     def set(self, mark: Mark, on: bool) -> None:
         def tell(_: None) -> None:
@@ -32,7 +34,7 @@ class MarkEditor:
                 undo = partial(self.set, mark, False)
                 self._client.tell(f"Never again: {shortened(mark_name(mark), 80)}", undo)
 
-        self._client.send(cmd.SetMark(mark.kind, mark.artist, mark.title, on), tell)
+        self._client.send(cmd.SetMark(mark.kind, mark.artist, mark.title, on, mark.origin), tell)
 
     def toggle_like(self, artist: str, title: str) -> None:
         like = Mark(MarkKind.LIKE, artist, title)
@@ -42,8 +44,8 @@ class MarkEditor:
 def mark_name(mark: Mark) -> str:
     if mark.kind is MarkKind.BAN_ARTIST:
         return f"anything by {mark.artist}"
-    return track_name(mark.artist, mark.title)
+    return track_name(mark.artist, mark.title) + f" ({mark.origin})" * bool(mark.origin)
 
 
-def possible_bans(artist: str, title: str) -> tuple[Mark, Mark]:
-    return Mark(MarkKind.BAN_TRACK, artist, title), Mark(MarkKind.BAN_ARTIST, artist)
+def possible_bans(artist: str, title: str, origin: str = "") -> tuple[Mark, Mark]:
+    return Mark(MarkKind.BAN_TRACK, artist, title, origin), Mark(MarkKind.BAN_ARTIST, artist)

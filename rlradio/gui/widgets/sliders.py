@@ -103,7 +103,7 @@ class SeekBar(Slider):
     """In seconds. It paints its own times, so that a tick repaints nothing else."""
 
     def __init__(self) -> None:
-        super().__init__("Position in the track")
+        super().__init__("Position in the song")
         self._end = ""
         self.setFont(font(0.92))
         self.setTracking(False)

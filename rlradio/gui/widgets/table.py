@@ -7,6 +7,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import (
     QAbstractTableModel,
     QModelIndex,
+    QObject,
     QPersistentModelIndex,
     QRectF,
     Qt,
@@ -50,7 +51,7 @@ class Column(Generic[Row]):
 
 
 class TableModel(QAbstractTableModel):
-    def __init__(self, columns: Sequence[Column[Any]], parent: QTableView) -> None:
+    def __init__(self, columns: Sequence[Column[Any]], parent: QObject) -> None:
         super().__init__(parent)
         self.columns = columns
         self.rows: list[Any] = []
@@ -127,7 +128,7 @@ class Table(QTableView):
     copy_wanted = Signal()
 
     def __init__(
-        self, name: str, columns: Sequence[Column[Any]], offer: Callable[[Menu], None]
+        self, name: str, columns: Sequence[Column[Any]], offer: Callable[[Menu], None] | None = None
     ) -> None:
         super().__init__()
         self._offer = offer
@@ -166,6 +167,13 @@ class Table(QTableView):
         numbers = sorted(each.row() for each in self.selectionModel().selectedRows())
         return [self.content.rows[number] for number in numbers]
 
+    def show_all(self, rows: Sequence[Any]) -> None:
+        """At a height that needs no scrolling, for a table inside a page that scrolls."""
+        if list(rows) != self.content.rows:
+            self.content.replace(rows)
+        height = len(rows) * self.verticalHeader().defaultSectionSize()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + height)
+
     def focusInEvent(self, event: QFocusEvent) -> None:
         super().focusInEvent(event)
         if event.reason() is not Qt.FocusReason.MouseFocusReason and self.selected is None:
@@ -181,5 +189,5 @@ class Table(QTableView):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        if self.selected is not None:
+        if self._offer and self.selected is not None:
             Menu.show_at(self, self.mapFromGlobal(event.globalPos()), self._offer)

@@ -99,9 +99,6 @@ class Directory:
                 break
         return ranked(distinct(found), genre)
 
-    def replacements(self, tag: str, known: list[str]) -> list[Listing]:
-        return [e for e in self.stations_for(genre_of(tag)) if e.station.mirrors[0] not in known]
-
     def _tagged(self, tag: str, max_age: float) -> Reply:
         question = f"{self._client.server} {tag}"
         if self._cache and (fresh := self._cache.get(question, max_age)):

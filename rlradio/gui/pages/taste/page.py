@@ -13,14 +13,15 @@ from rlradio.gui.dialogs.transfers import choose_history
 from rlradio.gui.pages.page import EmptyState, Page
 from rlradio.gui.pages.taste.charts import ChannelsChart, WeeksChart
 from rlradio.gui.pages.taste.figures import WEEKS, TasteFigures, channel_tastes, taste_figures
+from rlradio.gui.pages.taste.lists import ArtistLists, StationList
 from rlradio.gui.pages.taste.summary import summarise
 from rlradio.gui.state.channel_index import RECENT_WEEKS, ChannelIndex, totals
 from rlradio.gui.state.client import LatestRead, RadioClient
 from rlradio.gui.theme import font
 from rlradio.gui.widgets.buttons import Button, Look, Menu
 from rlradio.gui.widgets.labels import Label, heading
-from rlradio.gui.widgets.layouts import STRETCH, column, framed, scrolling
-from rlradio.learning.agent import Appeal
+from rlradio.gui.widgets.layouts import STRETCH, column, framed, row, scrolling
+from rlradio.learning.agent import Appeal, ArtistAppeal
 from rlradio.model import shares
 from rlradio.radio import commands as cmd
 from rlradio.store import Store
@@ -46,7 +47,17 @@ class TastePage(Page):
         self._channels = _section(self.channels, ABOUT_CHANNELS)
         self._weeks = _section(self.weeks, "How much of a song you heard, on average.")
         note = framed(column(self.summary, margins=(18, 14, 18, 14)), "note")
-        sections = note, self._channels, self._weeks
+        self.artists, self.stations = ArtistLists(), StationList(client, index)
+        self._artists = _section(
+            self.artists, "Those furthest from your average, here and in imported history."
+        )
+        about = (
+            "A genre keeps those that send whole songs which you hear out, and replaces the rest."
+        )
+        self._stations = _section(self.stations, about, *self.stations.tools)
+        sections = note, self._channels, self._artists, self._stations, self._weeks
+        self._artists.hide()
+        self._stations.hide()
         self._sheet = scrolling(column(*sections, STRETCH, gap=20, margins=(8, 0, 8, 8)))
         self._sheet.setAccessibleName("What was learned")
         self._sheet.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -80,7 +91,13 @@ class TastePage(Page):
             self._figures, self._appeal = figures, appeal
             self._draw()
 
+        # They are answered in this order, so the last finds the others in place.
+        self.client.send(cmd.GetArtists(), self._take_artists)
+        self.client.send(cmd.GetStations(), self.stations.show_reports)
         self.client.send(cmd.GetAppeal(), arrived)
+
+    def _take_artists(self, artists: Mapping[str, ArtistAppeal]) -> None:
+        self.artists.show_artists(artists.values())
 
     def _draw(self) -> None:
         status, figures = self.client.status, self._figures
@@ -88,10 +105,15 @@ class TastePage(Page):
             return
         sliders = self._drawn_for = status.sliders
         rows = channel_tastes(figures, self._appeal, sliders, self._index.entries)
-        self.summary.setText(summarise(rows, figures.weeks))
+        self.summary.setText(summarise(rows, figures.weeks, self.artists.liked.content.rows))
         self.channels.show_rows(rows)
         self.weeks.show_weeks(figures.weeks)
-        learned = any(week.plays for week in figures.weeks)
+        played = any(week.plays for week in figures.weeks)
+        self._channels.setVisible(played)
+        self._weeks.setVisible(played)
+        self._artists.setVisible(not self.artists.is_empty)
+        self._stations.setVisible(bool(self.stations.table.content.rows))
+        learned = not status.guest and (played or not self.artists.is_empty)
         self._sheet.setVisible(learned)
         self._match.setEnabled(bool(self._matching()) and not same_mix(self._matching(), sliders))
         self._forget.setEnabled(not status.guest)
@@ -121,6 +143,6 @@ class TastePage(Page):
             menu.item(taste.channel.name, partial(forget, self, self.client, taste.channel))
 
 
-def _section(content: QWidget, about: str) -> QWidget:
-    title = heading(content.accessibleName())
+def _section(content: QWidget, about: str, *tools: QWidget) -> QWidget:
+    title = row(heading(content.accessibleName()), STRETCH, *tools, gap=2)
     return framed(column(title, Label(about, "muted", font(0.92), wrap=True), 4, content, gap=2))

@@ -4,14 +4,23 @@ from collections.abc import Sequence
 
 from rlradio.gui.pages.taste.figures import ChannelTaste, Week
 from rlradio.gui.words import percent, shortened
+from rlradio.learning.agent import ArtistAppeal
 from rlradio.words import counted
 
 NOTABLE = 0.05
 """A share that differs from its slider by less is not worth a sentence."""
 
 
-def summarise(channels: Sequence[ChannelTaste], weeks: Sequence[Week]) -> str:
+def summarise(
+    channels: Sequence[ChannelTaste], weeks: Sequence[Week], favourites: Sequence[ArtistAppeal]
+) -> str:
     plays = sum(week.plays for week in weeks)
+    if not plays:
+        names = ", ".join(shortened(artist.name, 30) for artist in favourites[:3])
+        return (
+            "The radio has learned from your history."
+            + f" You stay longest with {names}." * bool(names)
+        )
     heard = sum(week.heard * week.plays for week in weeks) / max(plays, 1)
     rated = [(each, each.appeal) for each in channels if each.appeal]
     overall = f"Over {counted(plays, 'song')}, you heard {percent(heard)} of each on average."

@@ -1,7 +1,11 @@
+from datetime import UTC, datetime
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QSlider
 
+from rlradio.model import Channel, Standing
 from rlradio.sources.lists import read_list
 from tests.support.directory import DirectoryServer, record
 from tests.support.station import Reply, Station, Stream, tone_song
@@ -34,7 +38,7 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     desk = open_desk()
     page = desk.page("Discover")
     assert not directory.requests
-    desk.fill("Station name", "delta")
+    desk.fill("Search for stations", "delta")
     QTest.keyClick(desk.fill("Country", "us"), Qt.Key.Key_Return)
     desk.sees("1 station found")
     assert page.table.selected.station.name == "Delta FM"
@@ -55,6 +59,54 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     until(lambda: desk.status.playing.live and desk.status.playing.channel.name == "Delta FM")
 
 
+def test_the_one_field_takes_a_genre_or_searches_and_several_are_added_at_once(
+    folders, directory, open_desk
+):
+    furnish(folders, directory_server=directory.url)
+    desk = open_desk()
+    desk.click("Add")
+    desk.fill("Genre, station, address or folder", "hiphop")
+    desk.sees("A channel of Hip-hop")
+    desk.submit("Add")
+    desk.find("Hip-hop", QSlider)
+    desk.click("Add")
+    desk.fill("Genre, station, address or folder", "delta")
+    desk.submit("Search")
+    desk.sees("2 stations found")
+    desk.page("Discover").table.selectAll()
+    desk.click("Add as one channel…")
+    desk.submit("Save")
+    assert sources(desk, "Delta") == ["Delta FM", "Delta Zwei"]
+
+
+def test_a_station_of_a_genre_is_pinned_refused_and_taken_back(directory, open_desk):
+    def standings():
+        [its] = desk.program.store.channels.all()
+        return [each.standing for each in (*its.stations, *its.left_out)]
+
+    furnish(
+        [Channel("blues", "Blues", tag="blues")],
+        [{"started_at": datetime.now(UTC)}],
+        directory_server=directory.url,
+    )
+    desk = open_desk()
+    desk.playing()
+    stations = desk.page("Taste").stations.table
+    until(lambda: stations.content.rows)
+    stations.selectRow(0)
+    desk.click("Always keep")
+    desk.find("Keep while good")
+    assert standings() == [Standing.PINNED]
+    desk.click("Never use")
+    until(lambda: standings() == [Standing.REFUSED])
+    desk.page("Listen")
+    desk.click("Options for Blues")
+    desk.choose("Stations and name…")
+    QTest.keyClick(desk.find("Whether to keep Delta FM"), Qt.Key.Key_Up)
+    desk.submit("Save")
+    assert standings() == [Standing.AUTOMATIC]
+
+
 def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk):
     furnish(folders, directory_server=directory.url)
     directory.failure = (503, b"")
@@ -62,6 +114,8 @@ def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk
     desk.page("Discover")
     desk.click("Folk")
     desk.sees("The directory cannot be reached")
+    desk.click("Add it as a genre anyway")
+    desk.sees("Folk is in your mix")
     directory.failure = None
     desk.click("Search")
     desk.sees("No station matches")

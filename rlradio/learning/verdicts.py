@@ -47,9 +47,9 @@ def verdicts(plays: Iterable[Play]) -> list[Verdict]:
     assumed = {listener: shares(counts) for listener, counts in played.items()}
     latest: dict[tuple[str, str], Recent] = {}
     for verdict in found:
-        sitting = verdict.listener, verdict.session
+        session = verdict.listener, verdict.session
         verdict.sliders = verdict.sliders or assumed[verdict.listener]
-        verdict.recent = verdict.recent or latest.get(sitting, ())
+        verdict.recent = verdict.recent or latest.get(session, ())
         following = advance(verdict.recent, verdict.channel, reward(verdict.fraction))
-        latest[sitting] = states.setdefault(following, following)
+        latest[session] = states.setdefault(following, following)
     return found

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 
 from rlradio.paths import Paths
 from rlradio.research.logs import read_logs
-from rlradio.research.study.corpus import Reel, Track, file_checksum, write_manifest
+from rlradio.research.study.corpus import CorpusTrack, Playlist, file_checksum, write_manifest
 from rlradio.research.study.participation import join
 from rlradio.store import Store
 from tests.support.program import heard_for, running, status
@@ -17,20 +17,23 @@ id = "short"
 title = "Short"
 corpus = "corpus"
 phases.days = 1
-agents = [{ name = "sliders" }, { name = "rlearning" }]
+agents = [{ name = "sliders" }, { name = "rlearning", freedom = 0.2, options.alpha = 0.1 }]
 survey.statements = ["I liked it."]
 """
 
 
 def make_corpus(corpus):
-    reels, audio = [Reel("Low", "low"), Reel("High", "high")], encode(tone(440, 60), rate=44100)
-    for reel in reels:
-        (corpus / reel.folder).mkdir(parents=True)
+    playlists, audio = (
+        [Playlist("Low", "low"), Playlist("High", "high")],
+        encode(tone(440, 60), rate=44100),
+    )
+    for playlist in playlists:
+        (corpus / playlist.folder).mkdir(parents=True)
         for number in range(5):
-            file = corpus / reel.folder / f"{reel.name} {number}.mp3"
+            file = corpus / playlist.folder / f"{playlist.name} {number}.mp3"
             file.write_bytes(audio)
-            reel.tracks.append(Track(file.name, "", file.stem, 60, file_checksum(file)))
-    write_manifest(corpus, reels)
+            playlist.tracks.append(CorpusTrack(file.name, "", file.stem, 60, file_checksum(file)))
+    write_manifest(corpus, playlists)
 
 
 def test_a_running_radio_follows_a_study_to_its_withdrawal(rlradio, sound, tmp_path):
@@ -55,4 +58,5 @@ def test_a_running_radio_follows_a_study_to_its_withdrawal(rlradio, sound, tmp_p
     (skipped,) = read_logs([tmp_path / "back.zip"])
     assert (skipped.title, skipped.agent, skipped.phase) == (first, "rlearning", "2")
     assert skipped.interacted
+    assert (skipped.freedom, skipped.liked, skipped.pauses, skipped.seeks) == (0.2, False, 0, 0)
     assert not study.folder.exists()

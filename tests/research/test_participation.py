@@ -11,7 +11,13 @@ from rlradio.learning.policy import fit_policy
 from rlradio.paths import Paths
 from rlradio.research.logs import read_logs
 from rlradio.research.report.pooling import read_pool
-from rlradio.research.study.corpus import Reel, Track, file_checksum, read_manifest, write_manifest
+from rlradio.research.study.corpus import (
+    CorpusTrack,
+    Playlist,
+    file_checksum,
+    read_manifest,
+    write_manifest,
+)
 from rlradio.research.study.participation import Participation, Step, consent_text, join
 from rlradio.research.study.protocol import EXAMPLES, example_text, read_protocol
 from rlradio.settings import change_settings, load_settings
@@ -207,8 +213,8 @@ def corpus(tmp_path):
     files = [tmp_path / "corpus" / "blues" / f"0000{n}.mp3" for n in (1, 2)]
     for file in files:
         file.write_bytes(file.name.encode())
-    tracks = [Track(file.name, "", "", 60.0, file_checksum(file)) for file in files]
-    write_manifest(tmp_path / "corpus", [Reel("Blues", "blues", tracks)])
+    tracks = [CorpusTrack(file.name, "", "", 60.0, file_checksum(file)) for file in files]
+    write_manifest(tmp_path / "corpus", [Playlist("Blues", "blues", tracks)])
     return tmp_path / "corpus"
 
 
@@ -226,7 +232,7 @@ def test_a_corpus_becomes_folder_channels(own, small, corpus):
         (lambda corpus: (corpus / "blues/00002.mp3").write_text("x"), "00002.mp3 does not match"),
         (lambda corpus: (corpus / "blues/00002.mp3").unlink(), "00002.mp3 is missing"),
         (lambda corpus: (corpus / "blues/more.ogg").touch(), "more.ogg is not part"),
-        (lambda corpus: write_manifest(corpus, [Reel("Blues", "../home")]), "not a plain name"),
+        (lambda corpus: write_manifest(corpus, [Playlist("Blues", "../home")]), "not a plain name"),
     ],
 )
 def test_a_changed_corpus_is_refused(own, small, corpus, spoil, cause):
@@ -247,7 +253,10 @@ def test_a_folder_of_music_is_made_a_corpus(rlradio, own, small, tmp_path):
         (music / name).write_bytes(encode(tone(440, 1), rate=44100))
     (music / "Blues/cover.jpg").touch()
     *_, lines = rlradio("study", "corpus", "music").split("For the protocol:")
-    found = {reel.name: [track.file for track in reel.tracks] for reel in read_manifest(music)}
+    found = {
+        playlist.name: [track.file for track in playlist.tracks]
+        for playlist in read_manifest(music)
+    }
     assert found == {"Blues": ["9.mp3", "10.mp3"], "Jazz, late": ["An album/1.mp3"]}
     with Store(join(own, small(lines)).paths.database) as store:
         assert [channel.name for channel in store.channels.all()] == list(found)

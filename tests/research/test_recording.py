@@ -39,8 +39,8 @@ def test_a_recorded_corpus_is_ordered_tagged_and_fit_for_a_study(rlradio, tmp_pa
         protocol += f'[[channels]]\nname = "{codec}"\nsources = ["{address}"]\n'
     (tmp_path / "a.toml").write_text(protocol)
     printed = rlradio("study", "record", "corpus", "--protocol", "a.toml", "--hours", 70 / 3600)
-    for reel in read_manifest(tmp_path / "corpus"):
-        tags = [read_tags(file) for file in walk(tmp_path / "corpus" / reel.folder)]
+    for playlist in read_manifest(tmp_path / "corpus"):
+        tags = [read_tags(file) for file in walk(tmp_path / "corpus" / playlist.folder)]
         assert [(each.artist, each.title) for each in tags] == [("Vela", "One"), ("Vela", "Два")]
         assert [each.seconds for each in tags] == pytest.approx([SECONDS] * 2, abs=1.5)
     assert not (tmp_path / "corpus" / ".arriving").exists()
@@ -53,11 +53,11 @@ def test_a_dead_channel_spares_the_others_and_can_be_taken_up_again(tmp_path, st
     blues = channel("Blues", gone, station.serve("/blues", programme()))
     with pytest.raises(RadioError, match=r"fell short\. Rock: .*same command"):
         record_corpus(tmp_path, [blues, channel("Rock", gone)], 30)
-    assert [len(reel.tracks) for reel in read_manifest(tmp_path)] == [1, 0]
+    assert [len(playlist.tracks) for playlist in read_manifest(tmp_path)] == [1, 0]
 
     rock = channel("Rock", station.serve("/rock", programme()))
-    reels = record_corpus(tmp_path, [blues, rock], 30)
-    assert [each.name for each in checked_channels(tmp_path, reels)] == ["Blues", "Rock"]
+    playlists = record_corpus(tmp_path, [blues, rock], 30)
+    assert [each.name for each in checked_channels(tmp_path, playlists)] == ["Blues", "Rock"]
     assert station.connections("/blues") == 1
 
 

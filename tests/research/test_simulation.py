@@ -16,7 +16,7 @@ from rlradio.paths import Paths
 from rlradio.research.agents import Setup
 from rlradio.research.logs import read_logs, write_log
 from rlradio.research.logs.writing import write_batches
-from rlradio.research.simulation.comparing import Comparison, Trial, line_up
+from rlradio.research.simulation.comparing import Comparison, Experiment, line_up
 from rlradio.research.simulation.fitting import chosen_population
 from rlradio.research.simulation.population import Population
 from rlradio.research.simulation.sessions import read_sessions
@@ -64,7 +64,7 @@ def test_the_baseline_is_near_the_papers():
 
 
 def compared(setups, population, listeners=30):
-    comparison = Comparison(Trial(population, CHANNELS, listeners, 1, 20), setups)
+    comparison = Comparison(Experiment(population, CHANNELS, listeners, 1, 20), setups)
     with TemporaryDirectory() as folder:
         write_batches(file := Path(folder, "log.jsonl"), comparison.run(logged=True))
         return list(read_logs([file])), {each.agent: each for each in comparison.results()}
@@ -223,8 +223,8 @@ def test_sliders_can_move_between_sessions(chance, mixes):
 
 def test_the_logs_of_29_strangers_help_rlearning():
     policy = fit_policy(simulated_log(Setup("sliders", explore=0.1), 29, sessions=3, seed=20)[0])
-    trial = Trial(Population(), CHANNELS, 200, 2, 20)
-    comparison = Comparison(trial, line_up(["rlearning"], policy))
+    experiment = Experiment(Population(), CHANNELS, 200, 2, 20)
+    comparison = Comparison(experiment, line_up(["rlearning"], policy))
     list(comparison.run())
     assert comparison.results()[1].gain.low > 0
 

@@ -13,7 +13,7 @@ from rlradio.research.report.listening import findings
 from rlradio.research.report.pooling import pool_of
 from rlradio.research.simulation.listener import Listener
 from rlradio.research.simulation.participants import Recruitment, Rehearsal
-from rlradio.research.simulation.playing import FIRST_DAY, Listening, Sitting, one_by_one
+from rlradio.research.simulation.playing import FIRST_DAY, Listening, PlannedSession, one_by_one
 from rlradio.research.simulation.population import Population
 from rlradio.research.study.protocol import parse_protocol
 
@@ -41,7 +41,9 @@ class OpenBook(Listener):
 
 def simulated_log(setup, listeners, *, sessions=5, seed=0, kind=Listener, population=None):
     """The plays, and the listeners by id."""
-    sittings = [Sitting(FIRST_DAY + timedelta(days=day), 20, setup) for day in range(sessions)]
+    sittings = [
+        PlannedSession(FIRST_DAY + timedelta(days=day), 20, setup) for day in range(sessions)
+    ]
     everyone = [
         Listening(
             kind(population or Population(), CHANNELS, np.random.default_rng([seed, number])),

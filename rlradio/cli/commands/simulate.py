@@ -10,7 +10,7 @@ from rlradio.research.console import add_population, as_json, share, table, whol
 
 if TYPE_CHECKING:
     from rlradio.research.agents import Setup
-    from rlradio.research.simulation.comparing import Result, Trial
+    from rlradio.research.simulation.comparing import Experiment, Result
     from rlradio.research.simulation.fitting import Fit
 
 MAX_PLAYS = 50_000_000
@@ -59,7 +59,7 @@ def simulate(args: argparse.Namespace) -> None:
     require_extra("research", "scipy", *["matplotlib"] * bool(args.curves))
     from rlradio.research.logs.writing import write_batches
     from rlradio.research.progress import steps
-    from rlradio.research.simulation.comparing import Comparison, Trial, line_up
+    from rlradio.research.simulation.comparing import Comparison, Experiment, line_up
     from rlradio.research.simulation.fitting import chosen_population
     from rlradio.research.simulation.workers import cores
     from rlradio.settings import read_policy
@@ -72,8 +72,10 @@ def simulate(args: argparse.Namespace) -> None:
     _check(args, list(setups.values()))
     channels = default_channels()
     population, fit = chosen_population(args.fit, args.set, channels, args.dates)
-    trial = Trial(population, channels, args.listeners, args.sessions, args.tracks, args.seed)
-    comparison = Comparison(trial, setups)
+    experiment = Experiment(
+        population, channels, args.listeners, args.sessions, args.tracks, args.seed
+    )
+    comparison = Comparison(experiment, setups)
     workers = args.jobs or min(cores(), comparison.size // PLAYS_A_WORKER)
     with steps("Simulating", "plays") as progress:
         log = comparison.run(logged=bool(args.export), workers=workers, progress=progress)
@@ -88,10 +90,12 @@ def simulate(args: argparse.Namespace) -> None:
         heard = {result.agent: result.curve for result in results}
         save_curves(args.curves, heard, {result.agent: result.gain_curve for result in results})
     if args.json:
-        size = {name: getattr(trial, name) for name in ("listeners", "sessions", "tracks", "seed")}
+        size = {
+            name: getattr(experiment, name) for name in ("listeners", "sessions", "tracks", "seed")
+        }
         print(as_json({**size, "population": population, "fit": fit, "agents": results}))
     else:
-        print(*([_fit_text(fit)] if fit else []), *_results_text(trial, results), sep="\n\n")
+        print(*([_fit_text(fit)] if fit else []), *_results_text(experiment, results), sep="\n\n")
 
 
 def _check(args: argparse.Namespace, setups: list["Setup"]) -> None:
@@ -119,7 +123,7 @@ def _fit_text(fit: "Fit") -> str:
     return table([[title, "real", "simulated", ""], *rows])
 
 
-def _results_text(trial: "Trial", results: list["Result"]) -> list[str]:
+def _results_text(experiment: "Experiment", results: list["Result"]) -> list[str]:
     overall = [["Agent", "learning", "heard, %", f"points over {results[0].agent}", "relative, %"]]
     early = [["A newcomer's first 20 tracks", "heard, %", "points from other listeners"]]
     curves = [["Heard, %, up to track", *map(str, results[0].curve)]]
@@ -134,9 +138,9 @@ def _results_text(trial: "Trial", results: list["Result"]) -> list[str]:
     if not any(each.newcomer_gain for each in results):
         early = [row[:2] for row in early]
     note = (
-        f"{trial.listeners:,} simulated listeners, {trial.sessions} sessions of {trial.tracks} "
-        "tracks each; 95% intervals in brackets.\nThe figures compare agents, and say nothing "
-        "about people."
+        f"{experiment.listeners:,} simulated listeners, {experiment.sessions} sessions of "
+        f"{experiment.tracks} tracks each; 95% intervals in brackets.\nThe figures compare agents, "
+        "and say nothing about people."
     )
     if any(each.learning == "shared" for each in results):
         note += " A shared table ties listeners together,\nwhich its intervals leave out."

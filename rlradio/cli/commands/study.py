@@ -20,7 +20,7 @@ from rlradio.research.console import (
 )
 
 if TYPE_CHECKING:
-    from rlradio.research.study.corpus import Reel
+    from rlradio.research.study.corpus import Playlist
     from rlradio.research.study.participation import Participation
 
 Command = Callable[..., argparse.ArgumentParser]
@@ -253,8 +253,8 @@ def record(args: argparse.Namespace) -> None:
         file=sys.stderr,
     )
     with steps("Recording", "minutes of music") as progress:
-        reels = record_corpus(args.folder, channels, 3600 * args.hours, progress)
-    _describe_corpus(args.folder, reels)
+        playlists = record_corpus(args.folder, channels, 3600 * args.hours, progress)
+    _describe_corpus(args.folder, playlists)
 
 
 def corpus(args: argparse.Namespace) -> None:
@@ -265,13 +265,15 @@ def corpus(args: argparse.Namespace) -> None:
         _describe_corpus(args.folder, make_corpus(args.folder, progress))
 
 
-def _describe_corpus(folder: Path, reels: list["Reel"]) -> None:
+def _describe_corpus(folder: Path, playlists: list["Playlist"]) -> None:
     from rlradio.research.study.corpus import corpus_checksum
 
-    for reel in reels:
-        print(f"{reel.name}: {len(reel.tracks):,} tracks, {reel.seconds / 3600:.2f} hours")
+    for playlist in playlists:
+        print(
+            f"{playlist.name}: {len(playlist.tracks):,} tracks, {playlist.seconds / 3600:.2f} hours"
+        )
     print(f"For the protocol:\ncorpus = {as_json(folder.as_posix())}")
-    print(f'corpus_checksum = "{corpus_checksum(reels)}"')
+    print(f'corpus_checksum = "{corpus_checksum(playlists)}"')
 
 
 def simulate(args: argparse.Namespace) -> None:

@@ -21,7 +21,7 @@ from rlradio.research.simulation.listener import Listener
 from rlradio.research.simulation.playing import (
     FIRST_DAY,
     Listening,
-    Sitting,
+    PlannedSession,
     in_time_order,
     one_by_one,
 )
@@ -38,7 +38,7 @@ JOB_PLAYS = 1_000
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
+class Experiment:
     population: Population
     channels: Sequence[Channel]
     listeners: int
@@ -101,7 +101,7 @@ class _Batch(NamedTuple):
 class _Player:
     """Plays one agent to some of the listeners. It can be sent to another process."""
 
-    trial: Trial
+    experiment: Experiment
     setups: Sequence[Setup]
     logged: bool
     identity: int
@@ -120,25 +120,27 @@ class _Player:
         return list(self.batches(job))
 
     def _listening(self, phase: int, number: int) -> Listening:
-        trial = self.trial
-        opens = FIRST_DAY + timedelta(days=phase * (ARRIVAL_DAYS + trial.sessions))
-        arrival = opens + timedelta(minutes=ARRIVAL_DAYS * 1440 * number // trial.listeners)
-        sittings = [
-            Sitting(arrival + timedelta(days=day), trial.tracks, self.setups[phase], str(phase + 1))
-            for day in range(trial.sessions)
+        experiment = self.experiment
+        opens = FIRST_DAY + timedelta(days=phase * (ARRIVAL_DAYS + experiment.sessions))
+        arrival = opens + timedelta(minutes=ARRIVAL_DAYS * 1440 * number // experiment.listeners)
+        sessions = [
+            PlannedSession(
+                arrival + timedelta(days=day), experiment.tracks, self.setups[phase], str(phase + 1)
+            )
+            for day in range(experiment.sessions)
         ]
-        rng = np.random.default_rng([trial.seed, number])
-        listener = Listener(trial.population, trial.channels, rng)
-        seed, run = [trial.seed, number, 1], [self.identity, phase]
-        return Listening(listener, sittings, seed, run, alternatives=self.logged)
+        rng = np.random.default_rng([experiment.seed, number])
+        listener = Listener(experiment.population, experiment.channels, rng)
+        seed, run = [experiment.seed, number, 1], [self.identity, phase]
+        return Listening(listener, sessions, seed, run, alternatives=self.logged)
 
 
 class Comparison:
     """Owns the fraction that each listener heard of each track, under each agent."""
 
-    def __init__(self, trial: Trial, setups: Mapping[str, Setup]) -> None:
-        self.trial, self.setups = trial, setups
-        self.size = len(setups) * trial.listeners * trial.sessions * trial.tracks
+    def __init__(self, experiment: Experiment, setups: Mapping[str, Setup]) -> None:
+        self.experiment, self.setups = experiment, setups
+        self.size = len(setups) * experiment.listeners * experiment.sessions * experiment.tracks
         self._heard: dict[str, defaultdict[str, array[float]]] = {
             label: defaultdict(lambda: array("d")) for label in setups
         }
@@ -152,8 +154,8 @@ class Comparison:
     ) -> Iterator[Columns]:
         """Runs as it is read. If `logged` it yields the log, in which each agent has a phase of
         its own. Every listener has their own seed, so the number of workers changes nothing."""
-        identity = zlib.crc32(repr((self.setups, self.trial)).encode())
-        player, done = _Player(self.trial, list(self.setups.values()), logged, identity), 0
+        identity = zlib.crc32(repr((self.setups, self.experiment)).encode())
+        player, done = _Player(self.experiment, list(self.setups.values()), logged, identity), 0
         for batch in self._batches(player, workers):
             for listener, fraction in batch.heard:
                 self._heard[batch.agent][listener].append(fraction)
@@ -162,7 +164,10 @@ class Comparison:
                 yield batch.log
 
     def _batches(self, player: _Player, workers: int) -> Iterator[_Batch]:
-        everyone, each = range(self.trial.listeners), self.trial.sessions * self.trial.tracks
+        everyone, each = (
+            range(self.experiment.listeners),
+            self.experiment.sessions * self.experiment.tracks,
+        )
         size = max(1, JOB_PLAYS // each)
         # A worker holds all the plays of its job, which must not be too many to log.
         can_split = workers > 1 and not (player.logged and each > 20 * JOB_PLAYS)
@@ -181,7 +186,7 @@ class Comparison:
     def results(self) -> list[Result]:
         """Once `run` has been read to its end."""
         heard = {label: np.array(list(rows.values())) for label, rows in self._heard.items()}
-        first, tracks = next(iter(heard)), self.trial.tracks
+        first, tracks = next(iter(heard)), self.experiment.tracks
         overall = {label: rows.mean(axis=1) for label, rows in heard.items()}
         early = {label: rows[:, :NEWCOMER_TRACKS].mean(axis=1) for label, rows in heard.items()}
         results = []

@@ -16,7 +16,7 @@ SHELF_DEPTH = 3
 
 
 @dataclass(slots=True, eq=False)
-class Track:
+class SimulatedTrack:
     candidate: Candidate
     channel: int
     artist: int
@@ -49,20 +49,20 @@ class Listener:
         """The sliders, in the channels' order."""
         self.sliders = {c.id: s for c, s in zip(self.channels, self.shares, strict=True) if s}
 
-    def _new_track(self, index: int) -> Track:
+    def _new_track(self, index: int) -> SimulatedTrack:
         channel, (who, length) = self.channels[index], self._rng.random(2).tolist()
         artist, (variation, appeal) = int(who * ARTISTS), next(self._variations)
         name, title = f"{channel.name} artist {artist + 1}", f"Track {next(self._titles)}"
         sound = features(channel.id, artist, variation)
         candidate = Candidate(channel.id, name, title, sound, channel.name)
-        return Track(candidate, index, artist, round(150 + 200 * length, 1), appeal)
+        return SimulatedTrack(candidate, index, artist, round(150 + 200 * length, 1), appeal)
 
     def sit_down(self) -> None:
         self._mind.sit_down()
         if self._whims.random() < self.kind.slider_moves:
             self._set_sliders(self._mind.sliders_for(self._mind.appetite, self._whims))
 
-    def offers(self, *, whole_shelf: bool, muted_too: bool = False) -> list[Track]:
+    def offers(self, *, whole_shelf: bool, muted_too: bool = False) -> list[SimulatedTrack]:
         return [
             track
             for tracks, share in zip(self.shelf, self.shares, strict=True)
@@ -70,12 +70,12 @@ class Listener:
             for track in tracks[: SHELF_DEPTH if whole_shelf else 1]
         ]
 
-    def expected_reward(self, track: Track) -> float:
+    def expected_reward(self, track: SimulatedTrack) -> float:
         """The truth, which no agent sees: for checking estimates."""
         chance = self._mind.chance(track.channel, track.artist, track.appeal)
         return float(2 * chance + (1 - chance) * (self.kind.skip_shares @ np.arange(3)))
 
-    def hear(self, track: Track) -> tuple[float, bool]:
+    def hear(self, track: SimulatedTrack) -> tuple[float, bool]:
         """The fraction heard, and whether the player was touched meanwhile."""
         heard = self._mind.hear(track.channel, track.artist, track.appeal)
         self.shelf[track.channel].remove(track)

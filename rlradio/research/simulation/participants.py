@@ -17,7 +17,7 @@ from rlradio.model import Channel, Play
 from rlradio.research.agents import Setup
 from rlradio.research.logs.bundle import write_bundle
 from rlradio.research.simulation.listener import Listener
-from rlradio.research.simulation.playing import FIRST_DAY, Listening, Sitting, in_time_order
+from rlradio.research.simulation.playing import FIRST_DAY, Listening, PlannedSession, in_time_order
 from rlradio.research.simulation.population import Population
 from rlradio.research.study.arms import arm_setup
 from rlradio.research.study.protocol import Protocol
@@ -79,16 +79,16 @@ class Rehearsal:
     def _recruit(self, number: int, phases: int, tracks: int) -> Listening:
         order = self.protocol.order(number)
         late = order[0].awaits_policy  # They begin once the others' first phase has given one.
-        sittings = [
-            sitting
+        sessions = [
+            plan
             for phase, arm in enumerate(order[:phases])
-            for sitting in self._sittings(phase, late, tracks, self._setups[arm.label])
+            for plan in self._planned(phase, late, tracks, self._setups[arm.label])
         ]
         rng = np.random.default_rng([*self._seed, number])
         listener = Listener(self.who.population, self.channels, rng)
-        return Listening(listener, sittings, [*self._seed, number, 2], [self._identity])
+        return Listening(listener, sessions, [*self._seed, number, 2], [self._identity])
 
-    def _sittings(self, phase: int, late: bool, tracks: int, setup: Setup) -> list[Sitting]:
+    def _planned(self, phase: int, late: bool, tracks: int, setup: Setup) -> list[PlannedSession]:
         """In the daytime, and on different days while the phase has any left."""
         count, days = max(1, round(tracks / SESSION_TRACKS)), self.protocol.days
         lengths = 1 + self._rng.multinomial(tracks - count, self._rng.dirichlet([4] * count))
@@ -96,7 +96,7 @@ class Rehearsal:
         starts = np.sort(which + self._rng.uniform(8 / 24, 19 / 24, count) * min(days, 1))
         starts += (phase + late) * (days + self.protocol.pause_days)
         return [
-            Sitting(
+            PlannedSession(
                 FIRST_DAY + timedelta(seconds=round(day * 86400)), length, setup, f"{phase + 1}"
             )
             for day, length in zip(starts.tolist(), lengths.tolist(), strict=True)

@@ -17,14 +17,14 @@ from rlradio.learning.state import Recent, advance, reward
 from rlradio.model import EndReason, Play
 from rlradio.research.agents import Setup
 from rlradio.research.logs.columns import SHARED
-from rlradio.research.simulation.listener import Listener, Track
+from rlradio.research.simulation.listener import Listener, SimulatedTrack
 
 FIRST_DAY = datetime(2026, 1, 15, tzinfo=UTC)
 SESSION_GAP = timedelta(minutes=31)
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class PlannedSession:
     start: datetime
     tracks: int
     setup: Setup
@@ -36,12 +36,12 @@ def _random_id(rng: np.random.Generator) -> str:
 
 
 class Listening:
-    """One listener going through their sittings, a track at a time."""
+    """One listener going through their sessions, a track at a time."""
 
     def __init__(
         self,
         listener: Listener,
-        sittings: Iterable[Sitting],
+        sessions: Iterable[PlannedSession],
         seed: Sequence[int],
         run: Sequence[int] = (),
         *,
@@ -50,13 +50,13 @@ class Listening:
         """`seed` is for the agents. `run` changes only the ids: its first number all of them, and
         any more those of sessions and plays. Plays that go to no log need no `alternatives`."""
         self._alternatives = alternatives
-        self.listener, self._ahead = listener, deque(sittings)
+        self.listener, self._ahead = listener, deque(sessions)
         self._rng = np.random.default_rng(seed)
         self._ids = np.random.default_rng([*seed, 1, *run])
         self.id = _random_id(np.random.default_rng([*seed, 2, *run[:1]]))
         self.clock = self._ahead[0].start
         """When the next track starts."""
-        self._left, self._sitting, self._recent = 0, self._ahead[0], Recent()
+        self._left, self._plan, self._recent = 0, self._ahead[0], Recent()
         self._hosts: dict[Setup, AgentHost] = {}
 
     @property
@@ -66,7 +66,7 @@ class Listening:
     def step(self) -> Play:
         if not self._left:
             self._sit_down()
-        setup, listener = self._sitting.setup, self.listener
+        setup, listener = self._plan.setup, self.listener
         host = self._hosts[setup]
         host.situate(self._session, listener.sliders)
         whole_shelf = host.chooses_tracks and setup.track_choice
@@ -94,16 +94,16 @@ class Listening:
         return play
 
     def _sit_down(self) -> None:
-        self._sitting = sitting = self._ahead.popleft()
-        self._left, self._session, self._recent = sitting.tracks, _random_id(self._ids), ()
-        if sitting.setup not in self._hosts:
-            self._hosts[sitting.setup] = sitting.setup.host(int(self._rng.integers(1 << 63)))
+        self._plan = plan = self._ahead.popleft()
+        self._left, self._session, self._recent = plan.tracks, _random_id(self._ids), ()
+        if plan.setup not in self._hosts:
+            self._hosts[plan.setup] = plan.setup.host(int(self._rng.integers(1 << 63)))
         self.listener.sit_down()
 
-    def _hear(self, track: Track, decision: Decision) -> Play:
+    def _hear(self, track: SimulatedTrack, decision: Decision) -> Play:
         fraction, interacted = self.listener.hear(track)
         return decision.play(
-            play_id=f"{self._session}-{self._sitting.tracks - self._left}",
+            play_id=f"{self._session}-{self._plan.tracks - self._left}",
             listener=self.id,
             started_at=self.clock,
             channel=track.candidate.label,
@@ -117,7 +117,7 @@ class Listening:
             reward=reward(fraction),
             features=track.candidate.features,
             interacted=interacted,
-            phase=self._sitting.phase,
+            phase=self._plan.phase,
             liked=False,
             pauses=0,
             seeks=0,

@@ -34,13 +34,13 @@ def study_channels(protocol: Protocol, progress: Progress | None) -> tuple[list[
     """What a participant will hear, and the checksum of the corpus if there is one."""
     if protocol.corpus is None:
         return live_channels(protocol), ""
-    reels = read_manifest(protocol.corpus)
-    checksum = corpus_checksum(reels)
+    playlists = read_manifest(protocol.corpus)
+    checksum = corpus_checksum(playlists)
     if protocol.corpus_checksum not in ("", checksum):
         raise RadioError(f"{protocol.corpus} is not the corpus that this study was made with.")
-    recorded = {channel_id(reel.name): reel for reel in reels}
+    recorded = {channel_id(playlist.name): playlist for playlist in playlists}
     wanted = [_named(channel, recorded, "the corpus") for channel in protocol.channels]
-    return checked_channels(protocol.corpus, wanted or reels, progress), checksum
+    return checked_channels(protocol.corpus, wanted or playlists, progress), checksum
 
 
 def _named(channel: Channel, among: Mapping[str, Found], where: str) -> Found:

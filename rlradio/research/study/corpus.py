@@ -21,7 +21,7 @@ Progress = Callable[[int, int], None]
 
 
 @dataclass(frozen=True, slots=True)
-class Track:
+class CorpusTrack:
     file: str
     artist: str
     title: str
@@ -30,12 +30,12 @@ class Track:
 
 
 @dataclass(frozen=True, slots=True)
-class Reel:
+class Playlist:
     """The tracks of one channel, in playing order."""
 
     name: str
     folder: str
-    tracks: list[Track] = field(default_factory=list)
+    tracks: list[CorpusTrack] = field(default_factory=list)
 
     @property
     def seconds(self) -> float:
@@ -47,18 +47,18 @@ def file_checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def corpus_checksum(reels: Iterable[Reel]) -> str:
+def corpus_checksum(playlists: Iterable[Playlist]) -> str:
     """Of the music and its order, so that resaving the manifest does not change it."""
-    music = [(reel.name, [track.sha256 for track in reel.tracks]) for reel in reels]
+    music = [(playlist.name, [track.sha256 for track in playlist.tracks]) for playlist in playlists]
     return hashlib.sha256(json.dumps(music).encode()).hexdigest()
 
 
-def write_manifest(corpus: Path, reels: Iterable[Reel]) -> None:
+def write_manifest(corpus: Path, playlists: Iterable[Playlist]) -> None:
     with replacing(corpus / MANIFEST) as scratch:
-        scratch.write_text(json.dumps({"channels": list(map(asdict, reels))}, indent=1))
+        scratch.write_text(json.dumps({"channels": list(map(asdict, playlists))}, indent=1))
 
 
-def read_manifest(corpus: Path) -> list[Reel]:
+def read_manifest(corpus: Path) -> list[Playlist]:
     path = corpus / MANIFEST
     if not path.is_file():
         raise RadioError(f"There is no corpus in {corpus}: it has no {MANIFEST}.")
@@ -66,21 +66,21 @@ def read_manifest(corpus: Path) -> list[Reel]:
         raise RadioError(f"{path} is over the limit of {MAX_MANIFEST_BYTES // 10**6} MB.")
     try:
         return [
-            Reel(
-                checked_name(reel["name"], "channel"),
-                check_plain(reel["folder"]),
+            Playlist(
+                checked_name(playlist["name"], "channel"),
+                check_plain(playlist["folder"]),
                 [
-                    Track(
+                    CorpusTrack(
                         check_plain(t["file"]),
                         t["artist"],
                         t["title"],
                         0.0 + t["seconds"],
                         t["sha256"],
                     )
-                    for t in reel["tracks"]
+                    for t in playlist["tracks"]
                 ],
             )
-            for reel in parse_json(path.read_bytes())["channels"]
+            for playlist in parse_json(path.read_bytes())["channels"]
         ]
     except (ValueError, KeyError, TypeError, AttributeError, DocumentError) as error:
         raise RadioError(f"{path} is not a corpus's manifest ({error!r:.80}).") from error
@@ -95,19 +95,21 @@ def check_plain(name: str) -> str:
 
 
 def checked_channels(
-    corpus: Path, reels: list[Reel], progress: Progress | None = None
+    corpus: Path, playlists: list[Playlist], progress: Progress | None = None
 ) -> list[Channel]:
-    """The reels as channels, once the player is sure to find exactly the manifest's music."""
-    for reel in reels:
-        listed = [corpus / reel.folder / t.file for t in reel.tracks]
+    """The playlists as channels, once the player is sure to find exactly the manifest's music."""
+    for playlist in playlists:
+        listed = [corpus / playlist.folder / t.file for t in playlist.tracks]
         if not listed:
-            raise RadioError(f"The corpus in {corpus} has no tracks for {reel.name}.")
-        found = list(walk(corpus / reel.folder))
+            raise RadioError(f"The corpus in {corpus} has no tracks for {playlist.name}.")
+        found = list(walk(corpus / playlist.folder))
         if missing := set(listed).difference(found):
             raise RadioError(f"{min(missing)} is missing. Copy the corpus again.")
         if extra := set(found).difference(listed):
             raise RadioError(f"{min(extra)} is not part of the corpus. Move it away.")
-    files = [(corpus / r.folder / track.file, track.sha256) for r in reels for track in r.tracks]
+    files = [
+        (corpus / r.folder / track.file, track.sha256) for r in playlists for track in r.tracks
+    ]
     for done, (path, expected) in enumerate(files, 1):
         if file_checksum(path) != expected:
             raise RadioError(f"{path} does not match its checksum. Copy the corpus again.")
@@ -115,5 +117,5 @@ def checked_channels(
             progress(done, len(files))
     return [
         Channel(channel_id(r.name), r.name, (Station(r.name, (str(corpus / r.folder),)),))
-        for r in reels
+        for r in playlists
     ]

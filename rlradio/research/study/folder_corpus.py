@@ -6,9 +6,9 @@ from rlradio.errors import RadioError
 from rlradio.library.tags import read_tags
 from rlradio.model import channel_id, checked_name
 from rlradio.research.study.corpus import (
+    CorpusTrack,
+    Playlist,
     Progress,
-    Reel,
-    Track,
     check_plain,
     file_checksum,
     write_manifest,
@@ -16,9 +16,9 @@ from rlradio.research.study.corpus import (
 from rlradio.sources.folders import walk
 
 
-def make_corpus(corpus: Path, progress: Progress | None = None) -> list[Reel]:
+def make_corpus(corpus: Path, progress: Progress | None = None) -> list[Playlist]:
     """Each folder in `corpus` becomes a channel of that name, in the order that it plays in."""
-    files, reels = list(walk(corpus)), dict[str, Reel]()
+    files, playlists = list(walk(corpus)), dict[str, Playlist]()
     if not files:
         raise RadioError(f"There is no music in {corpus}.")
     if loose := [file for file in files if file.parent == corpus]:
@@ -26,13 +26,13 @@ def make_corpus(corpus: Path, progress: Progress | None = None) -> list[Reel]:
     for done, file in enumerate(files, 1):
         folder, *inside = file.relative_to(corpus).parts
         name = checked_name(folder, "channel")
-        reel = reels.setdefault(channel_id(name), Reel(name, check_plain(folder)))
-        if reel.folder != folder:
-            raise RadioError(f"{reel.folder} and {folder} would be one channel. Rename one.")
+        playlist = playlists.setdefault(channel_id(name), Playlist(name, check_plain(folder)))
+        if playlist.folder != folder:
+            raise RadioError(f"{playlist.folder} and {folder} would be one channel. Rename one.")
         tags = read_tags(file)
         about = tags.artist, tags.title, round(tags.seconds, 2), file_checksum(file)
-        reel.tracks.append(Track(check_plain("/".join(inside)), *about))
+        playlist.tracks.append(CorpusTrack(check_plain("/".join(inside)), *about))
         if progress:
             progress(done, len(files))
-    write_manifest(corpus, reels.values())
-    return list(reels.values())
+    write_manifest(corpus, playlists.values())
+    return list(playlists.values())

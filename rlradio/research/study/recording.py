@@ -15,9 +15,9 @@ from rlradio.errors import RadioError
 from rlradio.model import Channel, channel_id
 from rlradio.research.study.corpus import (
     MANIFEST,
+    CorpusTrack,
+    Playlist,
     Progress,
-    Reel,
-    Track,
     file_checksum,
     read_manifest,
     write_manifest,
@@ -27,14 +27,21 @@ from rlradio.sources.stream.receiver import StreamReceiver
 
 HANG_UP_SECONDS = 10
 
-Events = queue.SimpleQueue[tuple["_Line", int, Began | Ended | Health]]
+Events = queue.SimpleQueue[tuple["_ChannelRecorder", int, Began | Ended | Health]]
 
 
-class _Line:
+class _ChannelRecorder:
     """Keeps one channel's first station open, and its next one if that dies."""
 
-    def __init__(self, channel: Channel, reel: Reel, arriving: Path, events: Events) -> None:
-        self.channel, self.reel, self._arriving, self._events = channel, reel, arriving, events
+    def __init__(
+        self, channel: Channel, playlist: Playlist, arriving: Path, events: Events
+    ) -> None:
+        self.channel, self.playlist, self._arriving, self._events = (
+            channel,
+            playlist,
+            arriving,
+            events,
+        )
         self.receivers: list[StreamReceiver] = []
         self.dead_running = 0
         self.connect()
@@ -57,7 +64,7 @@ class _Line:
 
 def record_corpus(
     corpus: Path, channels: Sequence[Channel], seconds: float, progress: Progress | None = None
-) -> list[Reel]:
+) -> list[Playlist]:
     """Record until each channel has `seconds` of music. The manifest is true after every track,
     so a run that was stopped can be taken up again. `progress` is told minutes of music."""
     corpus.mkdir(parents=True, exist_ok=True)
@@ -69,58 +76,66 @@ def record_corpus(
             stack.enter_context(FileLock(corpus / ".lock", timeout=0))
         except Timeout:
             raise RadioError(f"{corpus} is already being recorded into.") from None
-        reels = {channel_id(reel.name): reel for reel in read_manifest(corpus)} if begun else {}
+        playlists = (
+            {channel_id(playlist.name): playlist for playlist in read_manifest(corpus)}
+            if begun
+            else {}
+        )
         for channel in channels:
-            folder = f"{len(reels) + 1:02}-{channel.id[:40]}"
-            reels.setdefault(channel.id, Reel(channel.name, folder))
-        write_manifest(corpus, reels.values())
+            folder = f"{len(playlists) + 1:02}-{channel.id[:40]}"
+            playlists.setdefault(channel.id, Playlist(channel.name, folder))
+        write_manifest(corpus, playlists.values())
         (corpus / ".arriving").mkdir(exist_ok=True)
         stack.callback(shutil.rmtree, corpus / ".arriving", ignore_errors=True)
         events: Events = queue.SimpleQueue()
-        lines: list[_Line] = []
-        stack.callback(_hang_up, lines)
+        recorders: list[_ChannelRecorder] = []
+        stack.callback(_hang_up, recorders)
         for channel in channels:
-            if reels[channel.id].seconds < seconds:
-                lines.append(_Line(channel, reels[channel.id], corpus / ".arriving", events))
-        _receive(corpus, list(reels.values()), lines, events, seconds, progress)
-    return list(reels.values())
+            if playlists[channel.id].seconds < seconds:
+                recorders.append(
+                    _ChannelRecorder(channel, playlists[channel.id], corpus / ".arriving", events)
+                )
+        _receive(corpus, list(playlists.values()), recorders, events, seconds, progress)
+    return list(playlists.values())
 
 
 def _receive(
     corpus: Path,
-    reels: list[Reel],
-    lines: list[_Line],
+    playlists: list[Playlist],
+    recorders: list[_ChannelRecorder],
     events: Events,
     seconds: float,
     progress: Progress | None,
 ) -> None:
-    busy, failures = set(lines), []
+    busy, failures = set(recorders), []
     while busy:
         try:
-            line, attempt, event = events.get(timeout=1)  # Windows cannot interrupt a plain wait.
+            recorder, attempt, event = events.get(
+                timeout=1
+            )  # Windows cannot interrupt a plain wait.
         except queue.Empty:
             continue
-        is_latest = line in busy and attempt == len(line.receivers)
+        is_latest = recorder in busy and attempt == len(recorder.receivers)
         if isinstance(event, Ended):
-            if line in busy and (track := _keep(event.recording, corpus, line.reel)):
-                line.reel.tracks.append(track)
-                line.dead_running = 0
-                write_manifest(corpus, reels)
+            if recorder in busy and (track := _keep(event.recording, corpus, recorder.playlist)):
+                recorder.playlist.tracks.append(track)
+                recorder.dead_running = 0
+                write_manifest(corpus, playlists)
             event.recording.path.unlink(missing_ok=True)
-            if line.reel.seconds >= seconds:
-                line.hang_up()
-                busy.discard(line)
+            if recorder.playlist.seconds >= seconds:
+                recorder.hang_up()
+                busy.discard(recorder)
         elif isinstance(event, Health) and event.condition is Condition.DEAD and is_latest:
-            line.hang_up()
-            line.dead_running += 1
-            if line.dead_running < len(line.channel.stations):
-                line.connect()
+            recorder.hang_up()
+            recorder.dead_running += 1
+            if recorder.dead_running < len(recorder.channel.stations):
+                recorder.connect()
             else:
-                busy.discard(line)
-                failures.append(f"{line.channel.name}: {event.detail}")
+                busy.discard(recorder)
+                failures.append(f"{recorder.channel.name}: {event.detail}")
         if progress:
-            done = sum(min(each.reel.seconds, seconds) for each in lines)
-            progress(int(done // 60), int(len(lines) * seconds // 60))
+            done = sum(min(each.playlist.seconds, seconds) for each in recorders)
+            progress(int(done // 60), int(len(recorders) * seconds // 60))
     if failures:
         raise RadioError(
             f"Some channels fell short. {' '.join(failures)} What was recorded is kept: run the "
@@ -128,15 +143,15 @@ def _receive(
         )
 
 
-def _hang_up(lines: list[_Line]) -> None:
-    for line in lines:
-        line.hang_up()
+def _hang_up(recorders: list[_ChannelRecorder]) -> None:
+    for recorder in recorders:
+        recorder.hang_up()
     deadline = time.monotonic() + HANG_UP_SECONDS
-    for receiver in (receiver for line in lines for receiver in line.receivers):
+    for receiver in (receiver for recorder in recorders for receiver in recorder.receivers):
         receiver.join(max(0, deadline - time.monotonic()))
 
 
-def _keep(recording: Recording, corpus: Path, reel: Reel) -> Track | None:
+def _keep(recording: Recording, corpus: Path, playlist: Playlist) -> CorpusTrack | None:
     """File the recording, if it is a whole piece of music."""
     if recording.outcome is not Outcome.WHOLE or not recording.has_start:
         return None
@@ -151,10 +166,10 @@ def _keep(recording: Recording, corpus: Path, reel: Reel) -> Track | None:
         )
     except RadioError:
         return None  # One damaged track must not end a day's recording.
-    folder, number = corpus / reel.folder, f"{len(reel.tracks) + 1:05}"
+    folder, number = corpus / playlist.folder, f"{len(playlist.tracks) + 1:05}"
     folder.mkdir(exist_ok=True)
     for unlisted in folder.glob(f"{number}.*"):  # Left by a run that was killed just then.
         unlisted.unlink()
     file = tagged.rename(folder / f"{number}{tagged.suffix}")
     seconds = round(sound.seconds, 2)
-    return Track(file.name, recording.artist, recording.title, seconds, file_checksum(file))
+    return CorpusTrack(file.name, recording.artist, recording.title, seconds, file_checksum(file))

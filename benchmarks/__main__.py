@@ -14,7 +14,7 @@ parser.add_argument("music", help="a folder with six tracks of four minutes or m
 parser.add_argument("--yardstick", help="simulated listeners, for the gain through the shelf")
 args = parser.parse_args()
 
-runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["readers"], ["shelf", "data"]]
+runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["library"], ["readers"], ["shelf", "data"]]
 runs += [["shelf", "gain", args.yardstick]] if args.yardstick else []
 runs += [["shelf", "start"], ["shelf", "stations"], ["first_minutes"], ["faults"]]
 failed = []

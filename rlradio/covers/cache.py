@@ -45,7 +45,7 @@ class CoverCache:
     def _make_room(self, wanted: int) -> None:
         files = []
         with os.scandir(self._folder) as entries:
-            for entry in entries:
+            for entry in filter(os.DirEntry.is_file, entries):
                 with suppress(FileNotFoundError):  # Another thread has just dropped it.
                     files.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.path))
         excess = sum(size for _, size, _ in files) + wanted - self._max_bytes

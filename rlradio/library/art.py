@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from rlradio.covers.cache import CoverCache
@@ -30,14 +31,22 @@ def _pictures(file: Path) -> Iterator[bytes | None]:
 
 def _picture_files(folder: Path, stem: str) -> list[Path]:
     """One named as the song is, then those with a usual name, then a folder's only picture."""
-    stems = {}
-    with suppress(OSError), os.scandir(folder) as entries:
-        stems = {
-            Path(entry): named[1].casefold()
-            for entry in entries
-            if (named := _PICTURE.fullmatch(entry.name)) and entry.is_file()
-        }
+    try:
+        stems = _stems_in(folder, folder.stat().st_mtime_ns)
+    except OSError:
+        return []
     fronts = sorted(path for path, name in stems.items() if not _NOT_THE_FRONT.search(name))
     exact = [path for name in (stem, *_NAMES) for path in stems if stems[path] == name]
     hinted = [path for path in fronts if re.search(r"cover|front", stems[path])]
     return (exact or hinted or (fronts if len(stems) == 1 else []))[:3]
+
+
+@lru_cache(maxsize=8)
+def _stems_in(folder: Path, _changed_at: int) -> dict[Path, str]:
+    """Cached, for a library that keeps thousands of songs in one folder."""
+    with os.scandir(folder) as entries:
+        return {
+            Path(entry): named[1].casefold()
+            for entry in entries
+            if (named := _PICTURE.fullmatch(entry.name)) and entry.is_file()
+        }

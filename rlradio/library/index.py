@@ -3,7 +3,7 @@
 import os
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -76,9 +76,9 @@ class Index:
 
     def _discard(self) -> None:
         """The next scan builds a new one."""
-        for suffix in ("-wal", "-shm"):
-            Path(f"{self.path}{suffix}").unlink(missing_ok=True)
-        self.path.unlink(missing_ok=True)
+        for suffix in ("-wal", "-shm", ""):
+            with suppress(OSError):
+                Path(f"{self.path}{suffix}").unlink()
 
 
 def root_values(root: Path) -> dict[str, Any]:

@@ -82,8 +82,8 @@ def _step(place: Path, songs: list[Song], beside: dict[Path, list[Song]]) -> Ste
 
 
 def _album_name(song: Song) -> str | None:
-    """`Track 01` and its like, with no tags, are an album too."""
-    is_rip = not song.artist and _RIPPED.fullmatch(song.path.stem)
+    """Songs with a number but no album's name are an album too, as `Track 01.mp3` is."""
+    is_rip = song.track or _RIPPED.fullmatch(song.path.stem)
     return song.album or ("untitled" if is_rip else None)
 
 

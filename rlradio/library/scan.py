@@ -156,14 +156,14 @@ def scan(index: Index, root: Path, found: Iterable[Found] | None = None) -> Chan
             returned.append(path)
         if changed and time.monotonic() - written_at > _WRITE_SECONDS:
             with index.open() as db:
-                _save_files(db, changed)
+                _save_files(db, root, changed)
             changed, written_at = [], time.monotonic()
 
     # A folder with no music at all is the mount point of a drive that is not there.
     gone = [path for path, (_, since) in known.items() if since is None and present]
     now = time.time()
     with index.open() as db:
-        _save_files(db, changed)
+        _save_files(db, root, changed)
         _set_missing(db, returned, None)
         _set_missing(db, gone, now)
         expired = (
@@ -205,7 +205,11 @@ def _save_playlist(db: sqlite3.Connection, playlist: bytes, files: set[bytes]) -
     db.executemany("INSERT OR IGNORE INTO playlist_files VALUES (?, ?)", added)
 
 
-def _save_files(db: sqlite3.Connection, files: list[tuple[bytes, str, list[Song]]]) -> None:
+def _save_files(
+    db: sqlite3.Connection, root: Path, files: list[tuple[bytes, str, list[Song]]]
+) -> None:
+    if not db.execute("SELECT 1 FROM roots WHERE path = ?", (os.fsencode(root),)).fetchone():
+        raise RadioError(f"{root} was taken out of the library while it was being scanned.")
     for path, stamp, songs in files:
         replaced = db.execute("DELETE FROM files WHERE path = ?", (path,)).rowcount
         db.execute("INSERT INTO files VALUES (?, ?, NULL)", (path, stamp))

@@ -20,6 +20,7 @@ from rlradio.library.scan import find_files, scan
 
 SMALL_FOLDER = 60
 """So many files are scanned sooner than a process starts."""
+SMALL_PLAYLIST_BYTES = 20_000
 SMALL_FOLDER_SECONDS = 30
 LARGE_FOLDER_SECONDS = 600
 """Between scans."""
@@ -47,8 +48,9 @@ class Scanner:
             state = self._roots.setdefault(root, _Root())
             if now < state.due or self.is_scanning(root):
                 return
-        found = list(islice(find_files(root), SMALL_FOLDER + 1))
-        if len(found) <= SMALL_FOLDER:
+        is_long_list = root.is_file() and root.stat().st_size > SMALL_PLAYLIST_BYTES
+        found = [] if is_long_list else list(islice(find_files(root), SMALL_FOLDER + 1))
+        if not is_long_list and len(found) <= SMALL_FOLDER:
             state.due = now + SMALL_FOLDER_SECONDS
             scan(self.index, root, found)
             return

@@ -104,6 +104,9 @@ class Library:
                 track = replace(track, resume_at=at)
         return track
 
+    def _kept_cover(self, file: Path, art: Path | None) -> Path | None:
+        return art if art is None or art.is_file() else cover_of(file, self._covers)
+
     def _drop_removed(self) -> None:
         if self.index.path.exists():
             keep_only(self.index, roots(self.folder_channels()))
@@ -126,6 +129,16 @@ class Library:
 
         self._scheduler.work(INDEX_LANE, self.folder_channels, listed)
 
+    def restore_art(self, track: Track) -> None:
+        """For a track from an earlier run, since the cache may have lost its cover."""
+
+        def found(art: Path | RadioError | None) -> None:
+            if not isinstance(art, RadioError) and art != track.art:
+                self._shelf.set_art(track, art)
+
+        job = partial(self._kept_cover, track.path, track.art)
+        self._scheduler.work(f"read {track.traits.drive}", job, found)
+
     def measure(self, track: Track, on_talk: Callable[[], None] | None = None) -> None:
         """Once for each file. `on_talk` is called if it proves to be an audiobook or the like."""
 
@@ -142,6 +155,8 @@ class Library:
 
         if track.measurement is None:
             self._shelf.measure(track, keep_talk=True, then=measured)
+        elif track.measurement.is_speech:  # It may have been measured before it was scanned.
+            measured()
 
     def set_channels(
         self, channels: Collection[Channel], settings: Settings, places: Mapping[int, Any]

@@ -10,9 +10,9 @@ from rlradio.errors import RadioError
 from rlradio.model import MAX_NAME, Station
 from rlradio.sources.folders import is_audio_name
 from rlradio.sources.genres import known_genre
-from rlradio.sources.lists import read_list
-from rlradio.sources.lists.entries import MAX_ADDRESS, SCHEME, Entry, check_entries
-from rlradio.sources.playlists import playlist_files
+from rlradio.sources.lists.entries import MAX_ADDRESS, SCHEME, Entry, StationList, check_entries
+from rlradio.sources.lists.reading import read_entries
+from rlradio.sources.playlists import files_of
 from rlradio.words import one_line
 
 _ADDRESS = re.compile(
@@ -52,7 +52,10 @@ def _stations(source: str) -> tuple[Station, ...]:
         # Unlike Path's methods, these never raise.
         path = Path(os.path.realpath(os.path.expanduser(source)))  # noqa: PTH111
         if path.is_file():
-            return _listed_in(path)
+            if (listed := sources_in(path)).stations:
+                return listed.stations
+            cause = "".join(f" {each.entry}: {each.reason}" for each in listed.refused[:1])
+            raise RadioError(f"{path} lists no station that can be played.{cause}")
         if path.is_dir():
             source = str(path)
         elif not re.match(r"[^/]*@|[\w-]+(\.[\w-]+)+[:/]", source):
@@ -60,17 +63,18 @@ def _stations(source: str) -> tuple[Station, ...]:
     return (station_at(source, folders=True),)
 
 
-def _listed_in(path: Path) -> tuple[Station, ...]:
-    """A playlist's own files are together one station."""
+def sources_in(path: Path) -> StationList:
+    """What a list on disk holds. The music files that it names are together one station."""
     if is_audio_name(path.name) or path.suffix.lower() == ".cue":
         raise RadioError(f"Add the folder that holds {path.name}, or a playlist that names it.")
-    stations, files = read_list(path).stations, playlist_files(path)
-    if any(map(os.path.isfile, files)):
-        return (Station(one_line(path.stem, MAX_NAME), (str(path),)), *stations)
-    if not stations:
-        missing = f" Its files, such as {files[0]}, are not there." if files else ""
-        raise RadioError(f"{path} lists no station that can be played.{missing}")
-    return stations
+    path = path.absolute()
+    entries = read_entries(path)
+    files = {entry: files_of(entry, path) for entry in entries}
+    if not any(os.path.isfile(file) for named in files.values() for file in named):  # noqa: PTH113
+        return check_entries(entries)
+    others = check_entries(entry for entry, named in files.items() if not named)
+    own = Station(one_line(path.stem, MAX_NAME), (str(path),), shuffle=True)
+    return replace(others, stations=(own, *others.stations))
 
 
 def station_at(address: str, *, folders: bool = False) -> Station:

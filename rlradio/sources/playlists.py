@@ -8,15 +8,19 @@ from urllib.parse import unquote
 from urllib.request import url2pathname
 
 from rlradio.sources.folders import is_audio_name
-from rlradio.sources.lists.entries import SCHEME
+from rlradio.sources.lists.entries import SCHEME, Entry
 from rlradio.sources.lists.reading import read_entries
 
 
 def playlist_files(playlist: Path) -> list[Path]:
     """The audio files that it names, in order and each once, whether or not they exist."""
-    addresses = (address.strip() for entry in read_entries(playlist) for address in entry.addresses)
-    files = (_file(address, playlist.parent) for address in addresses if is_audio_name(address))
-    return list(dict.fromkeys(filter(None, files)))
+    entries = read_entries(playlist)
+    return list(dict.fromkeys(file for entry in entries for file in files_of(entry, playlist)))
+
+
+def files_of(entry: Entry, playlist: Path) -> list[Path]:
+    addresses = filter(is_audio_name, map(str.strip, entry.addresses))
+    return [file for address in addresses if (file := _file(address, playlist.parent))]
 
 
 def _file(address: str, folder: Path) -> Path | None:

@@ -64,10 +64,12 @@ def test_the_cache_is_bounded_and_keeps_what_is_used(tmp_path):
     size = CoverCache(tmp_path / "other").keep(picture(RED)).stat().st_size
     covers = CoverCache(tmp_path / "covers", max_bytes=int(2.5 * size))
     red, green = covers.keep(picture(RED)), covers.keep(picture(GREEN))
-    os.utime(red, (1, 1)), os.utime(green, (2, 2))
+    (inner := tmp_path / "covers/small").mkdir()
+    for age, path in enumerate((inner, red, green)):
+        os.utime(path, (age, age))
     assert covers.keep(picture(RED)) == red
     blue = covers.keep(picture(BLUE))
-    assert set((tmp_path / "covers").iterdir()) == {red, blue}
+    assert set((tmp_path / "covers").iterdir()) == {inner, red, blue}
 
 
 def test_a_cache_that_cannot_be_written_costs_only_the_cover(tmp_path):
@@ -81,6 +83,7 @@ def test_a_files_own_picture_comes_before_its_folders(covers, tmp_path):
     damaged = song_file(album / "2.mp3", picture=b"damaged")
     on_a_disc = song_file(album / "Disc 2/1.mp3")
     (album / "back.jpg").write_bytes(picture(BLUE, codec="mjpeg"))
+    os.utime(album, (1, 1))  # The file system's clock is too coarse to tell the next write from it.
     assert cover_of(on_a_disc, covers) is None
     (album / "Cover.JPG").write_bytes(picture(GREEN, codec="mjpeg"))
     colours = [seen(cover_of(file, covers))[2][:3] for file in (own, damaged, on_a_disc)]

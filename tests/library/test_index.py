@@ -6,7 +6,7 @@ import pytest
 
 from rlradio.errors import RadioError
 from rlradio.library import scan as scanning
-from rlradio.library.scan import Changes, keep_only, sample_songs, scan
+from rlradio.library.scan import Changes, find_files, keep_only, sample_songs, scan
 from rlradio.library.scanner import SMALL_FOLDER, Scanner
 from rlradio.library.search import album_songs, genres, search_albums, search_songs, summary
 from tests.support.library import song_file
@@ -177,3 +177,14 @@ def test_genres_are_one_whatever_their_spelling(index, music):
     scan(index, music)
     found = [(genre.name, genre.songs) for genre in genres(index, [music, music / "inner"])]
     assert found == [("Hip-Hop", 3), ("R&B", 3), ("Rap", 1), ("Rock", 1)]
+
+
+def test_a_folder_that_is_removed_during_its_scan_leaves_nothing(index, music):
+    def removed_midway():
+        yield from find_files(music)
+        keep_only(index, [])
+
+    song_file(music / "a.mp3")
+    with pytest.raises(RadioError, match="taken out"):
+        scan(index, music, removed_midway())
+    assert titles(index) == []

@@ -84,6 +84,10 @@ def show(args: argparse.Namespace) -> None:
             for station in (*channel.stations, *channel.left_out):
                 usual = Standing.AUTOMATIC if channel.tag else Standing.PINNED
                 standing = "" if station.standing is usual else f"  ({station.standing})"
+                if station.is_folder:
+                    standing = (
+                        f"  ({station.genre or ('shuffled' if station.shuffle else 'in order')})"
+                    )
                 for url in station.mirrors:
                     say(f"    {station.name}  {without_password(url)}{standing}")
     if args.json:
@@ -195,9 +199,9 @@ def _station(channel: Channel, words: str) -> Station:
 
 
 def import_list(args: argparse.Namespace) -> None:
-    from rlradio.sources.lists import read_list
+    from rlradio.sources.given import sources_in
 
-    listed = read_list(args.file)
+    listed = sources_in(args.file)
     for refused in listed.refused:
         say(f"Left out {refused.entry}: {refused.reason}")
     if not listed.stations:

@@ -132,6 +132,9 @@ def _library(args: argparse.Namespace, *, scan_new: bool = True) -> tuple[Index,
     index = Index(paths.library)
     keep_only(index, folders)
     for root in search.unscanned(index, folders) if scan_new else ():
+        if is_running(paths) and search.summary(index, root).songs:
+            say(f"{root} is not yet read in full. To finish now: rlradio library scan", error=True)
+            continue
         say(f"Reading {root} for the first time…", error=True)
         try:
             scan(index, root)

@@ -14,9 +14,9 @@ parser.add_argument("music", help="a folder with six tracks of four minutes or m
 parser.add_argument("--yardstick", help="simulated listeners, for the gain through the shelf")
 args = parser.parse_args()
 
-runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["library"], ["readers"], ["shelf", "data"]]
+runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["readers"], ["shelf", "data"]]
 runs += [["shelf", "gain", args.yardstick]] if args.yardstick else []
-runs += [["shelf", "start"], ["shelf", "stations"], ["first_minutes"], ["faults"]]
+runs += [["shelf", "start"], ["shelf", "stations"], ["first_minutes"], ["library"], ["faults"]]
 failed = []
 for name, *arguments in runs:
     print(f"\n== {name}", flush=True)

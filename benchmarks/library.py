@@ -8,6 +8,7 @@ that they fit on the disk, and the system has them cached.
 
 import argparse
 import random
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -43,7 +44,7 @@ def make_library(folder, files):
         for track, hertz in enumerate(PITCHES, 1):
             title = f"{words(draw, 4)} {hertz}"
             path = folder / artist / tags["album"] / f"{track:02} {title}.mp3"
-            song_file(path, mp3_tone(4, hertz), title=title, track=track, **tags)
+            song_file(path, mp3_tone(4, hertz, rate=44_100), title=title, track=track, **tags)
     return folder
 
 
@@ -88,6 +89,31 @@ def listening(desk, folder, presses):
         searching(index)
 
 
+def stalls(folder):
+    """The window in this process, with a silent player, from adding the folder until it is read."""
+    from PySide6.QtWidgets import QApplication
+
+    from benchmarks.window import opened, press_next, rest, show, timed
+    from rlradio.radio.commands import Reload
+    from rlradio.sources.given import stations_from
+    from tests.support.window import furnish
+
+    sys.setswitchinterval(0.001)  # As the program does.
+    application = QApplication([])
+    with fresh_home():
+        furnish([])
+        with opened() as desk:
+            rest(1)
+            desk.program.store.channels.add("Mine", stations_from(str(folder)))
+            added = timed(lambda: desk.program.send(Reload()), lambda: desk.status.playing)
+            show("window: added", [added])
+            presses = [press_next(desk)]
+            while unscanned(Index(Paths.own().library), [folder]):
+                presses.append(press_next(desk))
+            show("window: Next while scanning", presses)
+    application.shutdown()
+
+
 def searching(index):
     """Each letter of what a listener might type, and words that match nothing."""
     songs = random.Random(1).choices(search_songs(index, "", 100_000), k=6)
@@ -109,4 +135,6 @@ if __name__ == "__main__":
     with desktop() as desk, tempfile.TemporaryDirectory() as scratch:
         for files in (10, args.files):
             print(f"{files:,} files", flush=True)
-            listening(desk, make_library(Path(scratch, str(files)), files), args.presses)
+            folder = make_library(Path(scratch, str(files)), files)
+            listening(desk, folder, args.presses)
+        stalls(folder)

@@ -146,6 +146,7 @@ class FolderSource:
             tracks.insert(0, Track.from_data(left, replace(traits, repeat_seconds=0)))
         for track in tracks:
             self._shelve(folder, track)
+            self._library.restore_art(track)
 
     def _window(self, folder: _Folder) -> list[Track]:
         own = (track for track in self._shelf if track.station == folder.blank.station)

@@ -158,7 +158,7 @@ class Shelf:
         job = partial(self._measure, track.path, seconds, 0.0)
         self._scheduler.work(_measuring_lane(track), job, sampled)
 
-    def set_art(self, track: Track, art: Path) -> None:
+    def set_art(self, track: Track, art: Path | None) -> None:
         _change(track, art=art)
         self._keep(track)
         self._on_change(None)

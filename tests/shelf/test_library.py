@@ -1,5 +1,6 @@
 """A library as a channel: shuffled, in order, and asked for by name."""
 
+import shutil
 import sqlite3
 from collections import Counter
 from contextlib import closing
@@ -136,6 +137,7 @@ def test_hearing_or_banning_one_track_01_leaves_the_other(make_world, music, qui
     assert heard(4) == [(red, "1"), (red, "2"), (blue, "1"), (blue, "2")]
     world.send(commands.MarkPlaying(MarkKind.BAN_TRACK))
     world.quit()
+    shutil.rmtree(world.paths.cache)
     world.launch()
     assert set(heard(6)) == {(red, "2"), (blue, "1"), (blue, "2")}
 

@@ -13,13 +13,13 @@ FRAMES |= {"genre": id3.TCON, "track": id3.TRCK, "disc": id3.TPOS, "year": id3.T
 
 
 @cache
-def mp3_tone(seconds=1, hertz=440, level=0.3):
-    samples = level * np.sin(2 * np.pi * hertz * np.arange(round(8000 * seconds)) / 8000)
+def mp3_tone(seconds=1, hertz=440, level=0.3, rate=8000):
+    samples = level * np.sin(2 * np.pi * hertz * np.arange(round(rate * seconds)) / rate)
     frame = av.AudioFrame.from_ndarray(samples[None].astype("f4"), "fltp", "mono")
-    frame.sample_rate = 8000
+    frame.sample_rate = rate
     encoder = av.CodecContext.create("libmp3lame", "w")
-    encoder.sample_rate, encoder.layout, encoder.format = 8000, "mono", "fltp"
-    encoder.bit_rate = 16_000
+    encoder.sample_rate, encoder.layout, encoder.format = rate, "mono", "fltp"
+    encoder.bit_rate = 16_000 if rate == 8000 else 32_000
     return b"".join(map(bytes, encoder.encode(frame) + encoder.encode(None)))
 
 

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from typing import NamedTuple
 
 from rlradio.errors import RadioError
 from rlradio.words import without_addresses
@@ -161,6 +162,22 @@ class Play:
     pauses: int | None = None
     seeks: int | None = None
     """These three are None in plays that version 0.1.0 logged."""
+
+
+class Lesson(NamedTuple):
+    """The fields of a `Play` that an agent learns from, which are much quicker to read."""
+
+    sliders: Mapping[str, float]
+    features: tuple[float, ...] | None
+    session: str
+    channel_id: str
+    station_id: str
+    artist: str
+    title: str
+    fraction: float
+    listened_s: float
+    interacted: bool
+    reward: int | None
 
 
 class MarkKind(StrEnum):

@@ -9,7 +9,7 @@ from typing import TypeVar
 from rlradio.errors import RadioError
 from rlradio.learning.agent import Agent, Appeal, ArtistAppeal, Candidate, Choice
 from rlradio.learning.lessons import Lessons
-from rlradio.model import Play
+from rlradio.model import Lesson, Play
 
 T = TypeVar("T")
 
@@ -74,7 +74,7 @@ class AgentHost:
             raise AgentError(f"The agent {self.name} chose a candidate to which it gave no chance.")
         return choice
 
-    def teach(self, play: Play) -> None:
+    def teach(self, play: Play | Lesson) -> None:
         self._guarded("learn", lambda: self._lessons.teach(play))
 
     def remember(self, artist: str, title: str, fraction: float) -> None:

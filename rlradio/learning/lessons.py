@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from rlradio.learning.agent import Agent, Candidate
-from rlradio.model import Play
+from rlradio.model import Lesson, Play
 
 
 class Lessons:
@@ -24,7 +24,7 @@ class Lessons:
         """Whether the agent is still in the session, and on the sliders, of this play."""
         return (self.session, self._sliders) == (play.session, play.sliders)
 
-    def teach(self, play: Play) -> None:
+    def teach(self, play: Play | Lesson) -> None:
         self.situate(play.session, play.sliders)
         if play.reward is None:
             self.agent.pass_over()

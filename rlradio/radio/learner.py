@@ -10,7 +10,7 @@ from functools import partial
 from rlradio.errors import RadioError
 from rlradio.learning import Agent, Appeal, Candidate, Choice, make_agent
 from rlradio.learning.host import AgentError, AgentHost
-from rlradio.model import Mark, MarkKind, Play
+from rlradio.model import Lesson, Mark, MarkKind, Play
 from rlradio.radio.notices import Notices
 from rlradio.radio.rules import Rules
 from rlradio.scheduler import Scheduler
@@ -244,7 +244,7 @@ class Learner:
         self._changed()
 
 
-def _teach(agent: _AgentState, play: Play) -> None:
+def _teach(agent: _AgentState, play: Play | Lesson) -> None:
     """A play that the agent fails to learn is passed over, live and at a rebuild alike."""
     agent.unsaved += 1
     agent.taught_since_lifts += 1

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from sqlalchemy import bindparam, select
+from msgspec.json import Decoder, decode
+from sqlalchemy import Text, bindparam, select, type_coerce
 from sqlalchemy.dialects.sqlite import insert
 
-from rlradio.model import Play
+from rlradio.model import Lesson
 from rlradio.store.database import Database
 from rlradio.store.library import erase_library_plays
-from rlradio.store.log import as_play, select_plays
-from rlradio.store.tables import imported_plays, plays, snapshots, weekly_totals
+from rlradio.store.tables import decisions, imported_plays, plays, snapshots, weekly_totals
 
 if TYPE_CHECKING:
     from rlradio.sources.history import History, PastPlay
@@ -32,16 +33,21 @@ class LessonBook:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def plays(self, listener: str, phase: str, after: int, last: int) -> Iterator[Play]:
+    def plays(self, listener: str, phase: str, after: int, last: int) -> Iterator[Lesson]:
         """Those not forgotten, whose numbers are above `after` and at most `last`."""
-        query = select_plays(alternatives=False).where(
+        texts = (type_coerce(column, Text) for column in decisions.c["sliders", "features"])
+        query = select(*texts, *plays.c[Lesson._fields[2:]]).where(
+            plays.c.id == decisions.c.play,
             plays.c.listener == listener,
             plays.c.phase == phase,
             plays.c.id.between(after + 1, last),
             ~plays.c.forgotten,
         )
+        as_sliders = lru_cache(maxsize=1)(decode)  # They seldom change from one play to the next.
+        as_features = Decoder(tuple[float, ...] | None).decode
         with self._database.reading() as connection:
-            yield from map(as_play, connection.execute(query))
+            for sliders, features, *rest in connection.execute(query.order_by(plays.c.id)):
+                yield Lesson(as_sliders(sliders), as_features(features or "null"), *rest)
 
     def imported(self, listener: str) -> Iterator[tuple[str, str, float]]:
         """Artist, title and fraction heard, oldest first."""

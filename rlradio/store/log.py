@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, LargeBinary, Row, Select, cast, func, literal, select
+from sqlalchemy import Connection, LargeBinary, Row, Select, cast, func, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Alternative, Play, fold
@@ -78,7 +78,7 @@ class Log:
         """In the order played, with those that are held back. Both dates count, and are days on
         the listener's own clock."""
         held = self.held(listener, since, until)
-        query = _narrowed(select_plays(alternatives=True), listener, since, until)
+        query = _narrowed(select_plays(), listener, since, until)
         with self._database.reading() as connection:
             for play in map(as_play, connection.execute(query)):
                 yield held.pop(play.play_id, play)
@@ -99,7 +99,7 @@ class Log:
         """The database's rows for an export: in batches, by the fields of `Play`, and as stored.
         Times are Unix seconds, flags are numbers, and what is nested is JSON in bytes."""
         nested = decisions.c["state", "sliders", "features", "alternatives"]
-        query = select_plays(alternatives=True).with_only_columns(
+        query = select_plays().with_only_columns(
             channels.c.name.label("channel"),
             *decisions.c["freedom", "chosen"],
             *plays.c[("started_at", *_PLAIN)],
@@ -125,15 +125,15 @@ def _narrowed(
     return query
 
 
-def select_plays(*, alternatives: bool) -> Select[Any]:
-    """Rows for `as_play`, oldest first. Learning does without the bulky alternatives."""
+def select_plays() -> Select[Any]:
+    """Rows for `as_play`, oldest first."""
     return (
         select(
             plays.c.id,
             plays.c.started_at,
             channels.c.name,
             *decisions.c["state", "sliders", "features", "freedom", "chosen"],
-            decisions.c.alternatives if alternatives else literal(""),
+            decisions.c.alternatives,
             *(plays.c[name] for name in _PLAIN),
         )
         .select_from(plays.join(decisions).join(channels))

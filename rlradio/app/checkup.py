@@ -118,6 +118,9 @@ def _database(paths: Paths, in_use: list[Channel]) -> str:
 
 def _channel(channel: Channel, contact_stations: bool) -> list[Finding]:
     """One source that fails is a note; all of them failing is a fault."""
+    if channel.tag and not channel.stations:
+        text = "It has no station yet. The radio asks the directory when it plays."
+        return [Finding(channel.name, False, text, serious=False)]
     checked = [
         _finding(f"{channel.name} · {station.name}", partial(_source, station))
         for station in channel.stations

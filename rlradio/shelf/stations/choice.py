@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-NEARLY = 0.95
+NEARLY = 0.98
 """Stations that are worth this much of the best one are favourites too, and take turns."""
-TRIAL_EVERY = 10
-"""Turns that the favourites get between two trials of another station, and tracks that one of
-them sends before it is another's turn."""
+TRIAL_EVERY = 15
+"""Turns that the favourites get between two trials of another station."""
+LONGEST_STAY = 10
+"""Tracks that a favourite sends before it is another's turn."""
 
 Key = TypeVar("Key")
 
@@ -42,7 +43,7 @@ def should_move_on(
     """Whether to leave a station that has just sent its `delivered`-th track for a closed one."""
     choices = {key: ratings[key] for key in closed}
     best = favourites(choices | {current: ratings[current]})
-    if current not in best or (len(best) > 1 and delivered >= TRIAL_EVERY):
+    if current not in best or (len(best) > 1 and delivered >= LONGEST_STAY):
         return True
     return _due_for_trial(ratings, choices) is not None
 

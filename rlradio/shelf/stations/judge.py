@@ -7,11 +7,13 @@ from statistics import fmean
 from rlradio.learning import Appeal
 from rlradio.model import HIGHEST_KBPS, Channel, Standing, Station
 from rlradio.shelf.notes import StationNotes
-from rlradio.shelf.stations.choice import Rating, favourites
+from rlradio.shelf.stations.choice import Rating
 from rlradio.shelf.stations.record import Content, Fault, StationRecord, fault_of, quality_of
 
 USUAL_KBPS = 128
 USUAL_HEARD = 0.7
+GOOD = 0.92
+"""A station that is worth this much of its channel's best is said to earn its place."""
 
 Appeals = Callable[[], Mapping[str, Appeal]]
 """The agent's estimates, by station id as text."""
@@ -86,23 +88,19 @@ class StationJudge:
         return ratings
 
     def usual_kbps(self, channel: Channel) -> float:
-        """Of the stations that it would open. 0 for a channel of folders."""
-        rated = self._rated(channel)
-        if not rated:
-            return USUAL_KBPS if channel.tag else 0
-        return fmean(map(self.kbps, rated))
+        """The mean of its stations' bit rates. 0 for a channel of folders."""
+        rates = [self.kbps(station) for station in channel.stations if not station.is_folder]
+        return fmean(rates or [USUAL_KBPS if channel.tag else 0])
 
     def reports(self, channel: Channel) -> list[StationReport]:
         """The best first, and those that are left out last."""
-        rated = self._rated(channel)
-        liked, ranked = favourites(rated), sorted(rated, key=lambda each: -rated[each].worth)
-        return [self._report(channel, each, each in liked) for each in (*ranked, *channel.left_out)]
-
-    def _rated(self, channel: Channel) -> dict[Station, Rating]:
         streams = [station for station in channel.stations if not station.is_folder]
-        return dict(zip(streams, self.ratings(streams, talk=channel.talk), strict=True))
+        rated = dict(zip(streams, self.ratings(streams, talk=channel.talk), strict=True))
+        ranked = sorted(rated, key=lambda each: -rated[each].worth)
+        good = {each for each in ranked if rated[each].worth >= GOOD * rated[ranked[0]].worth}
+        return [self._report(channel, each, each in good) for each in (*ranked, *channel.left_out)]
 
-    def _report(self, channel: Channel, station: Station, is_favourite: bool) -> StationReport:
+    def _report(self, channel: Channel, station: Station, is_good: bool) -> StationReport:
         record = self.record(station)
         fault = fault_of(record, talk=channel.talk)
         if station.standing is Standing.REFUSED:
@@ -115,7 +113,7 @@ class StationJudge:
             verdict = "Did not answer last time"
         elif record.is_new:
             verdict = "On trial" if record.turn else "Not tried yet"
-        elif is_favourite:
+        elif is_good:
             verdict = "Earns its place"
         else:
             costly = self.kbps(station) > HIGHEST_KBPS

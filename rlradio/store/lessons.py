@@ -47,7 +47,7 @@ class LessonBook:
         as_features = Decoder(tuple[float, ...] | None).decode
         with self._database.reading() as connection:
             for sliders, features, *rest in connection.execute(query.order_by(plays.c.id)):
-                yield Lesson(as_sliders(sliders), as_features(features or "null"), *rest)
+                yield Lesson._make((as_sliders(sliders), as_features(features or "null"), *rest))
 
     def imported(self, listener: str) -> Iterator[tuple[str, str, float]]:
         """Artist, title and fraction heard, oldest first."""

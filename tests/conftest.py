@@ -5,11 +5,13 @@ import pytest
 
 from tests.support.sound import SoundServer
 
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform != "win32":  # There, the offscreen platform finds no fonts.
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-if sys.platform != "linux":  # These need libVLC and a sound server whose output can be recorded.
+if sys.platform != "linux":  # These need libVLC, a sound server that can be recorded, or D-Bus.
     collect_ignore = ["end_to_end", "playback", "sources/stream/test_playing.py"]
+    collect_ignore += ["gui/test_screen_reader.py"]
 
 
 def pytest_configure(config):

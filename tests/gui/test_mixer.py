@@ -77,9 +77,9 @@ def test_a_slider_in_hand_keeps_its_channel_when_the_list_changes(desk):
 
 def test_a_bad_source_is_refused_in_the_form_and_a_good_one_added(desk, music):
     desk.click("Add")
-    desk.fill("Genre, station, address or folder", "/no/such/folder")
+    desk.fill("Genre, station, address or folder", music / "missing")
     desk.click("Add")
-    desk.sees("There is no folder /no/such/folder")
+    desk.sees(f"There is no folder {music / 'missing'}")
     desk.fill("Genre, station, address or folder", music)
     desk.fill("Name", "R&B <b>")
     desk.submit("Add")

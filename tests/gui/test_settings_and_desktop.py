@@ -2,8 +2,6 @@ import asyncio
 from pathlib import Path
 
 import pytest
-from dbus_fast import Message
-from dbus_fast.aio import MessageBus
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
 from PySide6.QtTest import QTest
@@ -80,12 +78,16 @@ def test_outside_text_stays_text_in_tooltips_and_the_tray(qapp):
     assert document.toPlainText() == for_tray(MARKUP)
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(
     ("abilities", "body"), [(["body-markup"], "R&amp;B &lt;b&gt;"), (["body"], "R&B <b>")]
 )
 def test_a_notification_is_escaped_only_for_a_desktop_that_reads_markup(
     monkeypatch, abilities, body
 ):
+    from dbus_fast import Message
+    from dbus_fast.aio import MessageBus
+
     shown = []
 
     def answer(message):

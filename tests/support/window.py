@@ -3,7 +3,7 @@
 import itertools
 import time
 
-from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLabel, QMenu, QWidget
@@ -160,7 +160,7 @@ class Desk:
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path))])
         how = (Qt.DropAction.CopyAction, data, LEFT_BUTTON, Qt.KeyboardModifier.NoModifier)
-        entering = QDragEnterEvent(QPointF(9, 9), *how)
+        entering = QDragEnterEvent(QPoint(9, 9), *how)
         QApplication.sendEvent(self.window, entering)
         if entering.isAccepted():
             QApplication.sendEvent(self.window, QDropEvent(QPointF(9, 9), *how))

@@ -2,6 +2,7 @@
 
 import html
 import re
+from datetime import UTC, datetime
 
 from rlradio.words import one_line
 
@@ -28,3 +29,12 @@ def for_tray(text: str) -> str:
 
 def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
+
+
+def day(timestamp: float, *, with_time: bool = False) -> str:
+    then, now = datetime.fromtimestamp(timestamp, UTC).astimezone(), datetime.now().astimezone()
+    days = (now.date() - then.date()).days
+    if not 0 <= days < 300:
+        return f"{then.day} {then:%b %Y}"
+    name = ("Today", "Yesterday")[days] if days < 2 else f"{then.day} {then:%b}"
+    return f"{name} {then:%H:%M}" if with_time else name

@@ -4,6 +4,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from rlradio.gui import theme
+from rlradio.gui.shell.window import WIDE
 from rlradio.gui.widgets.buttons import Button
 from rlradio.gui.widgets.labels import ElidedLabel, Label
 from tests.support import scenes
@@ -13,7 +14,8 @@ from tests.support.text_layout import faults
 @pytest.mark.parametrize("scene", scenes.SCENES)
 def test_no_text_is_clipped_or_overlaps_on_any_page(qtbot, tmp_path, scene):
     with scenes.opened(scene, tmp_path / "music") as desk:
-        for size in ((900, 600), (1060, 600), (1920, 1080)):
+        # The least room there is with the narrow sidebar, and with the wide one.
+        for size in ((900, 600), (WIDE, 600)):
             desk.window.resize(*size)
             for view in scenes.views(desk):
                 assert view == "compact" or desk.window.size().toTuple() == size, view

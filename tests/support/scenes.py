@@ -9,7 +9,7 @@ import random
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
 
-from PySide6.QtCore import QBuffer, QPointF
+from PySide6.QtCore import QBuffer, QPointF, Qt
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainterPath
 from PySide6.QtWidgets import QScrollArea
 
@@ -159,10 +159,16 @@ def opened(scene, folder):
         else:
             desk.send(cmd.SetMix(sliders))
             until(lambda: all(each.ready for each in desk.status.channels.values()))
-            desk.hear(6)
-            desk.send(cmd.Next())
+            for _ in range(4):
+                desk.press(Qt.Key.Key_L)
+                before = desk.hear(6)
+                until(lambda: desk.status.playing.liked)
+                desk.send(cmd.Next())
+                desk.playing(other_than=before)
             until(lambda: desk.status.can_go_back)
-            desk.click("Like")
+            desk.send(cmd.Next("blues"))
+            desk.settle()
+            desk.press(Qt.Key.Key_L)
         if scene == "long":
             desk.send(cmd.SetNotice("disk", "The disk is full, so nothing is stored. " * 5))
             desk.send(cmd.SetSleepTimer(7200))

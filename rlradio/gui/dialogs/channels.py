@@ -14,7 +14,7 @@ from rlradio.gui.state.channel_index import ChannelEntry
 from rlradio.gui.state.client import RadioClient
 from rlradio.gui.widgets.buttons import Menu
 from rlradio.gui.words import shortened
-from rlradio.model import MAX_NAME, Channel, Station
+from rlradio.model import LIKED_CHANNEL, MAX_NAME, Channel, Station
 from rlradio.radio import commands as cmd
 from rlradio.store import Store
 from rlradio.words import counted
@@ -51,11 +51,24 @@ def add_genre(words: str, store: Store) -> str:
     return f"{name} is in your mix. Its first songs take a few minutes to arrive."
 
 
+def play_channel(client: RadioClient, entry: ChannelEntry) -> None:
+    before = client.status.playing
+
+    def check(_: None) -> None:
+        now = client.status.playing
+        if not now or (before and now.play_id == before.play_id):
+            client.tell(f"{shortened(entry.name)} starts as soon as a song arrives.")
+
+    client.send(cmd.Next(entry.id), check)
+
+
 def offer_options(parent: QWidget, client: RadioClient, entry: ChannelEntry, menu: Menu) -> None:
     state = client.status.channels.get(entry.id)
-    if not state or any(not station.is_folder for station in state.channel.stations):
-        menu.item("Listen live, uncut", partial(_tune, client, entry))
-    menu.item("Stations and name…", partial(edit_channel, parent, client, entry.id))
+    menu.item("Play a song of it now", partial(play_channel, client, entry))
+    if entry.id != LIKED_CHANNEL:
+        if not state or state.remote:
+            menu.item("Listen live, uncut", partial(_tune, client, entry))
+        menu.item("Stations and name…", partial(edit_channel, parent, client, entry.id))
     menu.addSeparator()
     if not client.status.guest:
         menu.item("Forget what was learned…", partial(forget, parent, client, entry))

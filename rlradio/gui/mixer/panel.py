@@ -8,7 +8,7 @@ from PySide6.QtGui import QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QScrollBar, QWidget
 
 from rlradio.gui.dialogs.add_channel import add_channel
-from rlradio.gui.dialogs.channels import offer_options
+from rlradio.gui.dialogs.channels import offer_options, play_channel
 from rlradio.gui.dialogs.mixes import offer_mixes, same_mix, with_share
 from rlradio.gui.mixer.row import MixerRow
 from rlradio.gui.state.channel_index import ChannelEntry, ChannelIndex
@@ -102,9 +102,10 @@ class MixerRows(QWidget):
         new.slider.sliderReleased.connect(self.let_go, Qt.ConnectionType.QueuedConnection)
         new.slider.stepped.connect(partial(self._step, len(self._rows)))
         new.options.opens(lambda menu: offer_options(self, self._client, new.entry, menu))
+        new.play.clicked.connect(lambda: play_channel(self._client, new.entry))
         if self._rows:
             last: QWidget = self._rows[-1].options
-            for part in (new.slider, new.options):
+            for part in (new.play, new.slider, new.options):
                 self.setTabOrder(last, last := part)
         self._rows.append(new)
         return new

@@ -1,12 +1,12 @@
 """One channel in the mixer: its name, its share, and a word when something is wrong."""
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from rlradio.gui.state.channel_index import ChannelEntry
 from rlradio.gui.theme import colours, font
-from rlradio.gui.widgets.buttons import icon_button
+from rlradio.gui.widgets.buttons import Button, Look, icon_button
 from rlradio.gui.widgets.drawing import RIGHT, draw_dot, draw_icon, painter_on
 from rlradio.gui.widgets.labels import ElidedLabel, Label
 from rlradio.gui.widgets.layouts import column, row
@@ -37,13 +37,33 @@ class ShareSlider(Slider):
             super().keyPressEvent(event)
 
 
+class ChannelButton(Button):
+    """The channel's dot, or bars while it plays. Pointed at, it becomes a play button."""
+
+    def __init__(self) -> None:
+        super().__init__("", None, "play", Look.QUIET, bare=True)
+        self.colour, self.playing = 0, False
+        self.set_round(28, glyph=0.6)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.isEnabled() and (self.underMouse() or self.hasFocus()):
+            super().paintEvent(event)
+            return
+        colour, centre = colours().channel(self.colour), QRectF(self.rect()).center()
+        with painter_on(self) as painter:
+            if self.playing:
+                draw_icon(painter, "sounding", centre, 18, colour)
+            else:
+                draw_dot(painter, centre.x(), centre.y(), 5, colour)
+
+
 class MixerRow(QWidget):
     """Rows are reused as the list scrolls, so `entry` changes."""
 
     def __init__(self) -> None:
         super().__init__()
         self.entry = ChannelEntry("", "", 0, "")
-        self._playing = False
+        self.play = ChannelButton()
         self._name, self._trouble = (
             ElidedLabel(face=font(bold=True)),
             Label("", "trouble", font(0.9)),
@@ -56,8 +76,8 @@ class MixerRow(QWidget):
         self.options = icon_button("Options", "more")
         self.options.setFixedSize(30, 30)
         words = row(self._name, self._trouble, self._share, gap=4, margins=(10, 0, 8, 0))
-        body = row(column(words, self.slider, gap=0), self.options, gap=2, margins=(16, 0, 0, 0))
-        body.setStretch(0, 1)
+        body = row(self.play, column(words, self.slider, gap=0), self.options, gap=0)
+        body.setStretch(1, 1)
         self.setLayout(body)
         self.setFixedHeight(self.sizeHint().height() + 4)
 
@@ -73,8 +93,9 @@ class MixerRow(QWidget):
         outage: bool,
     ) -> None:
         """In an `outage` the fault is not this channel's, so its row does not mention it."""
-        if (entry, playing) != (self.entry, self._playing):
-            self.entry, self._playing = entry, playing
+        if (entry, playing) != (self.entry, self.play.playing):
+            self.entry, self.play.colour, self.play.playing = entry, entry.colour, playing
+            self.play.rename(f"Play {entry.name} now")
             self.slider.setAccessibleName(entry.name)
             self.options.rename(f"Options for {entry.name}")
             self.update()
@@ -89,16 +110,8 @@ class MixerRow(QWidget):
         self.slider.setAccessibleDescription("\n".join(["Playing now"] * playing + about))
         self.slider.setToolTip(for_tooltip("\n".join(about)))
         self.options.setVisible(editable)
+        self.play.setEnabled(editable)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.options.isVisible():
             self.options.click()
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        colour = colours().channel(self.entry.colour)
-        centre = QPointF(12, self._name.geometry().center().y() + 1)
-        with painter_on(self) as painter:
-            if self._playing:
-                draw_icon(painter, "sounding", centre, 18, colour)
-            else:
-                draw_dot(painter, centre.x(), centre.y(), 4.5, colour)

@@ -21,7 +21,7 @@ from rlradio.gui.widgets.labels import ElidedLabel
 from rlradio.gui.widgets.layouts import column, framed, row
 from rlradio.gui.widgets.table import Column, Table
 from rlradio.gui.words import shortened
-from rlradio.model import Station
+from rlradio.model import LIKED_CHANNEL, Station
 from rlradio.radio import commands as cmd
 from rlradio.sources.genres import GENRES, known_genre
 from rlradio.words import counted
@@ -166,6 +166,7 @@ class DiscoverPage(Page):
             self._selected(),
         )
         first = dict.fromkeys([*sliders, *islice(entries, IN_MENU)])
+        first.pop(LIKED_CHANNEL, None)
         for entry in [entries[each] for each in first if each in entries][:IN_MENU]:
             menu.item(entry.name, partial(self._add_stations, entry.name, stations))
         menu.addSeparator()

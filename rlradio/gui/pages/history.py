@@ -1,12 +1,12 @@
 """The History page. It reads a hundred plays at a time, so a long log costs no more."""
 
-from datetime import UTC, datetime
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QGuiApplication, QPainter
+from PySide6.QtGui import QColor, QPainter
 
 from rlradio.gui.dialogs.bans import offer_bans, show_bans
+from rlradio.gui.dialogs.songs import copy_name, offer_lookups
 from rlradio.gui.dialogs.transfers import export_log
 from rlradio.gui.pages.page import EmptyState, Page
 from rlradio.gui.state.client import LatestRead, RadioClient
@@ -15,12 +15,12 @@ from rlradio.gui.theme import colours, faded
 from rlradio.gui.widgets.buttons import Button, Look, Menu, icon_button
 from rlradio.gui.widgets.drawing import draw_box, draw_dot, draw_icon, draw_text
 from rlradio.gui.widgets.table import Column, Table, draw_lines
-from rlradio.gui.words import shortened
+from rlradio.gui.words import day
 from rlradio.model import EndReason, Mark, MarkKind
 from rlradio.radio import commands as cmd
 from rlradio.store import Store
 from rlradio.store.history import PastRow
-from rlradio.words import clock, one_line, track_name
+from rlradio.words import clock, one_line
 
 PAGE = 100
 ENDINGS: dict[str, str] = {
@@ -47,7 +47,7 @@ class HistoryPage(Page):
             Column("Song", _title, 0, self._paint_track, below=lambda play: play.artist),
             Column("Channel", lambda play: play.channel, 17, _paint_channel),
             Column("Heard", _heard, 19, _paint_heard),
-            Column("When", _when, 15),
+            Column("When", lambda play: day(play.started_at, with_time=True), 15),
         ]
         self.table, self._empty = Table("History", columns, self._offer), EmptyState("history")
         self.table.chosen.connect(self._show_tools)
@@ -138,6 +138,8 @@ class HistoryPage(Page):
             if not button.isHidden():
                 menu.item(button.accessibleName(), button.click, enabled=button.isEnabled())
         menu.item("Copy the name", self._copy)
+        play = self.table.selected
+        offer_lookups(self.client, play.artist, play.title, menu.submenu("Look up"))
         if self.client.status.rules.bans:
             menu.addSeparator()
             self._offer_bans(menu)
@@ -162,9 +164,8 @@ class HistoryPage(Page):
             self._marks.toggle_like(play.artist, play.title)
 
     def _copy(self) -> None:
-        if (play := self.table.selected) and (name := track_name(play.artist, play.title)):
-            QGuiApplication.clipboard().setText(name)
-            self.client.tell(f"Copied: {shortened(name, 80)}")
+        if play := self.table.selected:
+            copy_name(self.client, play.artist, play.title)
 
     def _paint_track(self, painter: QPainter, box: QRectF, play: PastRow) -> None:
         c, banned = colours(), self._marks.bans(play.artist, play.title)
@@ -184,17 +185,6 @@ def _page(listener: str | None, search: str, before: int | None, store: Store) -
     return (
         store.history.page(listener, search=search, before=before, limit=PAGE) if listener else []
     )
-
-
-def _when(play: PastRow) -> str:
-    then, now = (
-        datetime.fromtimestamp(play.started_at, UTC).astimezone(),
-        datetime.now().astimezone(),
-    )
-    days = (now.date() - then.date()).days
-    if days in (0, 1):
-        return f"{'Yesterday' if days else 'Today'} {then:%H:%M}"
-    return f"{then.day} {then:%b} {then:%H:%M}" if 0 < days < 300 else f"{then.day} {then:%b %Y}"
 
 
 def _title(play: PastRow) -> str:

@@ -8,16 +8,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSpinBox, QSystemTrayIcon, QWidget
 
+from rlradio.gui.dialogs.scrobbling import ask_token
 from rlradio.gui.pages.page import Page
-from rlradio.gui.state.client import RadioClient
+from rlradio.gui.state.client import LatestRead, RadioClient
 from rlradio.gui.theme import font
-from rlradio.gui.widgets.buttons import Switch
+from rlradio.gui.widgets.buttons import Button, Switch
 from rlradio.gui.widgets.inputs import Choice, Number, field
 from rlradio.gui.widgets.labels import Label, heading
 from rlradio.gui.widgets.layouts import column, framed, row, scrolling
+from rlradio.gui.words import shortened
 from rlradio.learning import agent_names
 from rlradio.playback.player import Device
 from rlradio.radio import commands as cmd
+from rlradio.scrobbling.account import Account, load, sign_out
 from rlradio.settings import FIELDS
 
 AGENTS = {
@@ -32,12 +35,12 @@ THEMES = {"system": "As the system", "light": "Light", "dark": "Dark"}
 class SettingRow(QWidget):
     """A control, with its name and an explanation to its left."""
 
-    def __init__(self, control: QWidget, about: str = "") -> None:
+    def __init__(self, control: QWidget, about: str = "", name: str = "") -> None:
         super().__init__()
         self._control, self._about = control, Label("", "muted", font(0.9), wrap=True)
-        if not isinstance(control, Switch):
+        if not isinstance(control, Switch | Button):
             control.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30)
-        words = column(Label(control.accessibleName()), self._about, gap=0)
+        words = column(Label(name or control.accessibleName()), self._about, gap=0)
         body = row(words, control, gap=16, margins=(0, 8, 0, 8))
         body.setStretch(0, 1)
         self.setLayout(body)
@@ -59,6 +62,7 @@ class SettingsPage(Page):
         self._add_sound()
         self._add_music()
         self._add_data()
+        self._add_scrobbling()
         self._add_desktop()
         self._groups.addStretch(1)
         client.read(lambda _: agent_names(), self._take_agents)
@@ -96,7 +100,36 @@ class SettingsPage(Page):
                 self._number("shelf_mb", "Room for songs ahead", " MB", 50),
                 "Songs are downloaded before they are needed, so that Next is instant.",
             ),
+            SettingRow(
+                self._number("liked_mb", "Room for liked songs", " MB", 500),
+                "When it is full, nothing is deleted, and new likes keep only the name.",
+            ),
         )
+
+    def _add_scrobbling(self) -> None:
+        self._account: Account | None = None
+        self._reading, self._sign_ins = LatestRead(self.client), 0
+        self._sign = Button("Sign in…", self._sign_in_or_out)
+        self._signed = SettingRow(self._sign, name="Send what you hear to ListenBrainz")
+        self._scrobbling = self._add_group("Scrobbling", self._signed)
+
+    def _sign_in_or_out(self) -> None:
+        own, listener = self.client.program.own, self.client.status.listener.id
+        if self._account:
+            self.client.write(lambda: sign_out(own, listener), lambda _: self._account_changed())
+        else:
+            ask_token(self, self.client, self._account_changed)
+
+    def _account_changed(self) -> None:
+        self._sign_ins += 1
+        self.refresh()
+
+    def _show_account(self, account: Account | None) -> None:
+        self._account = account
+        self._sign.rename("Sign out" if account else "Sign in…")
+        user = f" as {shortened(account.user)}" if account and account.user else ""
+        off = "Off. Any server with the same API will do."
+        self._signed.explain(f"Signed in to {account.host}{user}." if account else off)
 
     def _add_desktop(self) -> None:
         rows = [
@@ -137,6 +170,10 @@ class SettingsPage(Page):
         self._agent.setEnabled(not status.rules.agent)
         if status.rules.agent and not status.rules.blind:
             self._agent.show_value(status.rules.agent)
+        own, listener = self.client.program.own, status.listener.id
+        self._scrobbling.setVisible(not (status.guest or status.rules.blind or self.client.is_demo))
+        key = listener, self.client.setup_key, self._sign_ins
+        self._reading.want(key, lambda _: load(own, listener), self._show_account)
         limit = f" of {status.settings.daily_cap_mb:,}" * status.saving_data
         self._cap.explain(f"Used today: {status.bytes_today / 1e6:,.0f}{limit} MB.")
 

@@ -4,9 +4,11 @@ import time
 from functools import partial
 
 from rlradio.gui.dialogs import bans
+from rlradio.gui.dialogs.songs import copy_name, offer_lookups
 from rlradio.gui.state.client import RadioClient
 from rlradio.gui.state.marks import MarkEditor
 from rlradio.gui.widgets.buttons import Menu
+from rlradio.gui.words import shortened
 from rlradio.model import Mark, MarkKind
 from rlradio.radio import commands as cmd
 from rlradio.radio.status import Status
@@ -50,6 +52,20 @@ def can_ban(status: Status) -> bool:
 def offer_bans(client: RadioClient, menu: Menu) -> None:
     if (playing := client.status.playing) and can_ban(client.status):
         bans.offer_bans(client, playing.artist, playing.title, menu, playing.origin)
+
+
+def play_more_like_this(client: RadioClient) -> None:
+    def tell(_: None) -> None:
+        client.tell(f"The next few songs will be like {shortened(client.status.steering, 80)}.")
+
+    client.send(cmd.MoreLikeThis(), tell)
+
+
+def offer_song(client: RadioClient, menu: Menu) -> None:
+    if playing := client.status.playing:
+        copy = partial(copy_name, client, playing.artist, playing.title)
+        menu.item("Copy the name", copy, enabled=bool(playing.title))
+        offer_lookups(client, playing.artist, playing.title, menu.submenu("Look up"))
 
 
 def toggle_mute(client: RadioClient) -> None:

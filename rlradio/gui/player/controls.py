@@ -105,6 +105,24 @@ class BanButton(Button):
         self.setEnabled(actions.can_ban(self._client.status))
 
 
+class MoreLikeThisButton(Button):
+    """It is highlighted for as long as the radio leans toward the song."""
+
+    def __init__(self, client: RadioClient) -> None:
+        more = partial(actions.play_more_like_this, client)
+        super().__init__("More like this", more, "similar", Look.QUIET)
+        self._client = client
+        self.setToolTip("More like this, for the next few songs")
+        client.follow(self._refresh)
+
+    def _refresh(self) -> None:
+        status = self._client.status
+        self.offer(status.rules.track_choice and not status.rules.blind)
+        self.setEnabled(bool(status.playing and not status.playing.live))
+        self.set_active(bool(status.steering))
+        self.setAccessibleDescription(status.steering and f"Leaning toward {status.steering}")
+
+
 class SleepButton(Button):
     """While the timer runs, it shows the minutes left."""
 

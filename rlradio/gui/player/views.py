@@ -13,6 +13,7 @@ from rlradio.gui.player.controls import (
     BackButton,
     BanButton,
     LikeButton,
+    MoreLikeThisButton,
     NextButton,
     PauseButton,
     PositionBar,
@@ -80,7 +81,13 @@ class PlayerPanel(PlayerView):
         self._middle = self._make_middle()
         volume = VolumeControl(client)
         volume.setMaximumWidth(150)
+        self._more = MoreLikeThisButton(client)
+        song = icon_button("More about this song", "more").opens(
+            partial(actions.offer_song, client)
+        )
         tools = (
+            self._more,
+            song,
             SleepButton(client),
             icon_button("Compact window", "compact", compact, "C"),
             icon_button("Full screen", "screen", full_screen, "F11"),
@@ -128,6 +135,8 @@ class PlayerPanel(PlayerView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         side = max((self.width() - max(480, self.height() - 360)) // 2, 22)
+        self._more.bare = self.width() < 490
+        self._more.updateGeometry()
         self._body.setContentsMargins(side, 24, side, 10)
 
 

@@ -14,6 +14,7 @@ from rlradio.gui.widgets.layouts import column
 
 ICONS = {
     "Listen": "listen",
+    "Liked": "like",
     "History": "history",
     "Library": "note",
     "Discover": "discover",
@@ -21,7 +22,7 @@ ICONS = {
     "Settings": "settings",
     "Study": "study",
 }
-NOT_IN_A_STUDY = ("Library", "Discover", "Taste")
+NOT_IN_A_STUDY = ("Liked", "Library", "Discover", "Taste")
 
 
 class PageStack(QWidget):
@@ -63,6 +64,10 @@ class PageStack(QWidget):
 
     def _build(self, name: str) -> Page:
         client, index = self._client, self._index
+        if name == "Liked":
+            from rlradio.gui.pages.liked import LikedPage
+
+            return LikedPage(client, index)
         if name == "History":
             from rlradio.gui.pages.history import HistoryPage
 

@@ -127,8 +127,10 @@ class Button(QPushButton):
             corner = self.corner - 3 * self.hasFocus()
             if grounded:
                 draw_box(painter, box, strong if filled else faded(c.text, 0.07), corner)
-            elif self.active and not self.bare:
-                draw_box(painter, box, c.chosen, corner)
+            elif self.active:
+                draw_box(
+                    painter, box, c.chosen if self._tint is None else faded(strong, 0.14), corner
+                )
             if self.isEnabled() and (self.isDown() or self.underMouse()):
                 draw_box(painter, box, faded(c.text, 0.18 if self.isDown() else 0.08), corner)
             left = (self.width() - (self.glyph_size if self.bare else self._content_width())) / 2

@@ -8,7 +8,9 @@ import numpy as np
 from rlradio.audio.decode import Chunk, Floats
 
 SILENCE = 10 ** (-60 / 20)
-"""No sample of a lead-in or lead-out is above this."""
+"""No sample of a lead-in or lead-out is above this, but for the first note's pre-echo."""
+PRE_ECHO_SECONDS, PRE_ECHO_RATIO = 0.05, 10 ** (-24 / 20)
+"""MP3 and AAC smear a note's attack backwards: this long at most, and this much fainter."""
 _OFFSET = -0.691
 _ABSOLUTE_GATE = 10 ** ((-70 - _OFFSET) / 10)
 # The standard's two filters at 48 kHz, numerator and denominator.
@@ -37,7 +39,10 @@ class Levels:
         if peak > SILENCE:
             sound = heights > SILENCE
             if self._sound_starts is None:
-                self._sound_starts = self.seconds + int(sound.argmax()) / chunk.rate
+                first = int(sound.argmax())
+                attack = heights[first : first + round(PRE_ECHO_SECONDS * chunk.rate)]
+                first += int((attack > PRE_ECHO_RATIO * attack.max()).argmax())
+                self._sound_starts = self.seconds + first / chunk.rate
             self._sound_ends = self.seconds + (sound.tobytes().rfind(1) + 1) / chunk.rate
         self.seconds += chunk.seconds
 

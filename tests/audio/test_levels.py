@@ -92,6 +92,14 @@ def test_near_silence_at_each_end_is_timed(tmp_path):
     assert (measured.lead_in, measured.lead_out) == pytest.approx((7.3, 6.9), abs=0.002)
 
 
+@pytest.mark.parametrize(("faint_seconds", "lead_in"), [(0.03, 1.03), (0.2, 1)])
+def test_pre_echo_is_part_of_the_lead_in_but_a_quiet_opening_is_not(
+    tmp_path, faint_seconds, lead_in
+):
+    measured = measure(tone(tmp_path / "a.wav", (1, -99), (faint_seconds, -45), (2, -10)))
+    assert measured.lead_in == pytest.approx(lead_in, abs=0.002)
+
+
 @pytest.mark.parametrize("seconds", [0.001, 0.25, 1.5, 6.0001])
 def test_any_length_is_measured(tmp_path, seconds):
     measured = measure(tone(tmp_path / "a.wav", (seconds, -23)))

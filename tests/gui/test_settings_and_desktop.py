@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from rlradio.gui import theme
-from rlradio.gui.shell.notifications import SERVICE, notify
 from rlradio.gui.words import for_tooltip, for_tray
 from rlradio.radio import commands as cmd
 from rlradio.settings import load_settings
@@ -87,6 +86,8 @@ def test_a_notification_is_escaped_only_for_a_desktop_that_reads_markup(
 ):
     from dbus_fast import Message
     from dbus_fast.aio import MessageBus
+
+    from rlradio.gui.shell.notifications import SERVICE, notify
 
     shown = []
 

@@ -7,6 +7,7 @@ Ogg through Icecast and as HLS. Each --speech folder holds recordings of one voi
 """
 
 import argparse
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -27,7 +28,10 @@ def songs(folders, random):
     """A long piece gives its start, faded out, or its end, faded in."""
     paths = [path for folder in folders for path in audio_files(folder)]
     for path in random.permutation(paths):
-        samples, length = read_samples(path), round(random.uniform(*SONG_SECONDS) * RATE)
+        try:
+            samples, length = read_samples(path), round(random.uniform(*SONG_SECONDS) * RATE)
+        except subprocess.CalledProcessError:
+            continue  # FFmpeg refuses the tags of a few Ogg files.
         if len(samples) < 60 * RATE:
             continue
         if len(samples) > length:

@@ -3,7 +3,7 @@
     python -m benchmarks.presenters ROOT [--half train]
 
 ROOT is as for tools.speech.corpus. The voices and the music are those of its test half. Each song
-is its own first and last 20 s. It is measured alone, between 5 to 40 s of speech on one side or
+is its own first and last 30 s. It is measured alone, between 5 to 40 s of speech on one side or
 both, and with talk over its opening. All pass through a station's processing and an encoder.
 """
 
@@ -22,7 +22,7 @@ from tools.speech import sounds
 from tools.speech.corpus import ESPEAK, SPEAKERS, Half
 from tools.speech.sounds import RATE, gain, unit
 
-END_SECONDS = 20
+END_SECONDS = 30
 MOST_LOST_SECONDS = 2
 
 

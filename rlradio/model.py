@@ -52,6 +52,10 @@ class Station:
     kbps: int = 0
     """The bit rate at which it is listed, or 0."""
     standing: Standing = Standing.PINNED
+    talk: bool = False
+    """The directory's tags say that it sends news or talk."""
+    swap_names: bool | None = None
+    """Whether the listener has said that its artists and titles are the other way round."""
     shuffle: bool = False
     """The agent chooses across a folder. Otherwise it plays in order."""
     genre: str = ""

@@ -11,6 +11,7 @@ PLAYER_PACKAGES=(
 )
 TEST_PACKAGES=(
     icecast2 pulseaudio-utils xvfb xdotool ffmpeg dbus-daemon playerctl openssl espeak-ng
+    liquidsoap
 )
 
 fail() {

@@ -5,6 +5,8 @@ and hisses, and its pitch slides. Music, sung or played, holds its notes, keeps 
 and repeats itself.
 """
 
+from itertools import pairwise
+
 import numpy as np
 
 from rlradio.audio.decode import EXCERPT_RATE, Floats
@@ -20,6 +22,7 @@ from rlradio.audio.spectra import (
 
 _VOICE = (BAND_HZ > 200) & (BAND_HZ < 3400)
 _RHYTHMS_HZ = (0.3, 1.2, 2.5, 5, 9, 16, 30)
+_BACKGROUND_HZ = (0, 160, 600, 2000, 8000)
 _PITCH_LAGS = (EXCERPT_RATE // 1000, EXCERPT_RATE // 65)
 
 
@@ -27,6 +30,24 @@ def cues_of(excerpt: Spectra) -> Floats:
     """The same cues in the same order for every excerpt. Changing one means fitting again."""
     parts = (_syllables, _timbre, _formants, _partials, _pitch)
     return np.array([cue for part in parts for cue in part(excerpt)], np.float32)
+
+
+def background_cues_of(excerpt: Spectra) -> Floats:
+    """The cues of `cues_of`, and what is heard in the pauses: a room's noise, or music."""
+    cues = [*cues_of(excerpt)]
+    for low, high in pairwise(_BACKGROUND_HZ):
+        level = decibels(excerpt.bands[:, (low < BAND_HZ) & (high > BAND_HZ)].sum(axis=1), -65)
+        lowest, quiet, usual = np.percentile(level, [3, 20, 50])
+        cues += [lowest, quiet - lowest, usual - quiet]
+    # Noise has a smooth spectrum, and hum a fixed one. Music has lines that hold and then move.
+    fine = excerpt.fine[:, : np.searchsorted(FINE_HZ, 4000)]
+    floors = np.array([np.percentile(part, 25, axis=0) for part in np.array_split(fine, 4)])
+    floors = decibels(floors, -80)
+    lines = 2 * floors[:, 2:-2] - floors[:, :-4] - floors[:, 4:]
+    for part in np.split(lines, [18, 75], axis=1):
+        cues += [part.std(), part.mean(axis=0).std(), part.max(axis=1).mean()]
+    cues += [floors.mean(axis=1).std(), floors[:, :16].mean(axis=1).std()]
+    return np.array(cues, np.float32)
 
 
 def _syllables(excerpt: Spectra) -> list[float]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from rlradio.audio.decode import EXCERPT_RATE, Floats
 from rlradio.audio.spectra import spectra_of
-from rlradio.audio.speech import BARE_WEIGHTS, is_speech, load_network, odds_of
+from rlradio.audio.speech import bare_speech_odds, speech_odds
 
 WINDOW_SECONDS = 2
 
@@ -17,13 +17,15 @@ _WINDOW = WINDOW_SECONDS * EXCERPT_RATE
 _FINE_STEP = _WINDOW // 8
 _FRAME = EXCERPT_RATE // 50
 _EXCERPT = 3 * _WINDOW
-_MUSIC_WEIGHT = 1.5
-"""Cutting into a song is worse than leaving some talk."""
+# The next four are log odds.
+_LEANING = 0.75
+"""The network was fitted to favour music, but a doubtful window amid speech is mostly speech."""
 _LEAST_EVIDENCE = 4.0
-"""In log odds, summed over the windows: one window alone never has enough."""
+"""Summed over the windows. One window alone never has enough."""
+_GIVE_UP = 10.0
+_SUNG = -1.5
 _OUTER_WINDOWS = 2
 """These may hold the rest of a crossfade, so music in them does not count."""
-_GIVE_UP = 10.0
 
 
 def talk_seconds(samples: Floats, *, at_end: bool) -> float:
@@ -36,7 +38,8 @@ def talk_seconds(samples: Floats, *, at_end: bool) -> float:
     length = 0
     for index, end in enumerate(range(_WINDOW, len(samples) + 1, _WINDOW)):
         odds = edge.odds(end)
-        total += odds if odds > 0 else odds * _MUSIC_WEIGHT * (index >= _OUTER_WINDOWS or best > 0)
+        odds += _LEANING if odds else 0.0
+        total += odds if index >= _OUTER_WINDOWS or best else max(odds, 0.0)
         if total > best:
             best, length = total, end
         elif total < best - _GIVE_UP or (not best and total < -_LEAST_EVIDENCE):
@@ -44,7 +47,7 @@ def talk_seconds(samples: Floats, *, at_end: bool) -> float:
     if best < _LEAST_EVIDENCE:
         return 0.0
     # The longer view tells singing from speech better.
-    if not is_speech([spectra for part in edge.excerpts(length) if (spectra := spectra_of(part))]):
+    if speech_odds([each for part in edge.excerpts(length) if (each := spectra_of(part))]) < _SUNG:
         return 0.0
     while length + _FINE_STEP <= len(samples) and edge.odds(length + _FINE_STEP) > 0:
         length += _FINE_STEP
@@ -60,7 +63,7 @@ class _Edge:
     def odds(self, end: int) -> float:
         """That the window which ends here is bare speech. Silence says nothing either way."""
         spectra = spectra_of(self._part(end - _WINDOW, end))
-        return float(odds_of([spectra], load_network(BARE_WEIGHTS))[0]) if spectra else 0.0
+        return bare_speech_odds(spectra) if spectra else 0.0
 
     def excerpts(self, end: int) -> Iterator[Floats]:
         """The three longer excerpts just before `end`, which is where a mistake would cost."""

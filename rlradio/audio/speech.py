@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from rlradio.audio.cues import cues_of
+from rlradio.audio.cues import background_cues_of, cues_of
 from rlradio.audio.decode import Floats
 from rlradio.audio.spectra import Spectra
 
@@ -41,14 +41,21 @@ class Network(NamedTuple):
 
 def is_speech(excerpts: Sequence[Spectra]) -> bool:
     """Whether most of it is talk. With nothing to hear, it is not."""
-    return bool(excerpts) and bool(odds_of(excerpts, load_network(WEIGHTS)).mean() > 0)
+    return speech_odds(excerpts) > 0
 
 
-def odds_of(excerpts: Sequence[Spectra], network: Network) -> Floats:
-    return network.odds(np.array([cues_of(excerpt) for excerpt in excerpts]))
+def speech_odds(excerpts: Sequence[Spectra]) -> float:
+    """The mean log odds of talk, with or without a quiet bed of music."""
+    cues = np.array([cues_of(excerpt) for excerpt in excerpts])
+    return float(_network(WEIGHTS).odds(cues).mean()) if excerpts else 0.0
+
+
+def bare_speech_odds(window: Spectra) -> float:
+    """The log odds that a window of two seconds is speech with no music in it."""
+    return float(_network(BARE_WEIGHTS).odds(background_cues_of(window)[None])[0])
 
 
 @cache
-def load_network(path: Path) -> Network:
+def _network(path: Path) -> Network:
     weights = json.loads(path.read_text(encoding="utf-8"))
     return Network(**{name: np.array(values, np.float32) for name, values in weights.items()})

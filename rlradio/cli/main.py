@@ -24,6 +24,7 @@ COMMANDS = {
     "like": ("marks", "like the track that is playing"),
     "liked": ("liked", "list, play, save and export your liked songs"),
     "ban": ("marks", "never play this track, or its artist, again"),
+    "swap": ("swap", "swap artist and title, for the station that is playing"),
     "tune": ("tune", "play one station live and uncut, until Next"),
     "mix": ("mix", "show or set the sliders"),
     "channels": ("channels", "list, add, remove, import, export and search for channels"),

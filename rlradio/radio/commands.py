@@ -140,6 +140,14 @@ class MarkPlaying(Interaction, name="mark"):
     kind: str
 
 
+class SwapNames(Interaction, name="swap"):
+    """Say that a station has its artists and titles the other way round from how they are shown.
+    Answers with its name, if it is in use."""
+
+    station: int = 0
+    """Its id, or 0 for the one that is playing."""
+
+
 class SetNotice(Command):
     """Show a trouble that was met outside the radio or, with no text, dismiss a notice."""
 

@@ -61,7 +61,7 @@ class CurrentPlay:
     @property
     def listened(self) -> float:
         """Distinct audio, so seeking back adds nothing."""
-        total, reach, end = 0.0, 0.0, self.track.last_note or float("inf")
+        total, reach, end = 0.0, self.origin, self.track.last_note or float("inf")
         for start, stop in sorted(self.spans):
             total += max(min(stop, end) - max(start, reach), 0)
             reach = max(reach, stop)

@@ -67,6 +67,8 @@ def now_playing(
         reason="" if rules.blind else play.decision.reason,
         seekable_s=play.seekable if rules.seek else 0,
         live=track.traits.live,
+        talk=track.traits.talk,
+        can_swap_names=bool(track.station and track.artist and track.text),
         stopgap=play.stopgap,
         liked=allowed.is_liked(track),
     )
@@ -79,7 +81,7 @@ def channel_statuses(
     health: Mapping[int, StationHealth],
     searches: Mapping[str, StationHealth],
 ) -> dict[str, ChannelStatus]:
-    offered = (track for track in tracks if track.is_ready and not track.traits.requested)
+    offered = (track for track in tracks if _is_on_offer(track))
     ready = Counter(track.channel for track in offered if not allowed.is_banned(track))
     return {c.id: _channel(c, ready[c.id], health, searches.get(c.id)) for c in channels}
 
@@ -110,6 +112,11 @@ def situation(
     return Situation.FILLING if is_filling else Situation.NORMAL
 
 
+def _is_on_offer(track: Track) -> bool:
+    is_on_air = track.traits.talk and track.recording is not None
+    return is_on_air or (track.is_ready and not track.traits.requested)
+
+
 def _channel(
     channel: Channel, ready: int, health: Mapping[int, StationHealth], search: StationHealth | None
 ) -> ChannelStatus:
@@ -132,8 +139,12 @@ def _channel(
         activity, words = Activity.READY, _OF_CHANNEL[Activity.READY]
     else:
         words = _OF_CHANNEL[activity]
+    notes = [each.note for each in its.values() if each.note]
+    if notes and not (ready or is_failing):
+        words = f"{words}. {notes[0]}" if activity is Activity.RECEIVING else notes[0]
     stations = {
         station.id: each.cause
+        or each.note
         or (_OF_STATION.get(each.activity, "Not connected") if each.remote else "Ready")
         for station, each in its.items()
     }

@@ -11,6 +11,8 @@ BUFFER_SECONDS = 1.5
 JINGLE_SECONDS = 20.0
 """An arriving piece shorter than this may yet prove to be no song."""
 SCRAP_SECONDS = 5.0
+REJOIN_SECONDS = 60.0
+"""For how long a talk station that was left is not offered again."""
 
 
 def offers(
@@ -25,7 +27,10 @@ def offers(
     While no more than `reserve` tracks are whole, those still arriving go first.
     """
     playable = [track for track in shelf if _has_sound(track) and not allowed.is_banned(track)]
-    unheard = [track for track in playable if track.reached is None]
+    unheard = [track for track in playable if track.reached is None and not track.traits.talk]
+    # A talk station is ready whenever it is on the air, whatever the music has come to.
+    on_air = [t for t in playable if t.traits.talk and t.recording]
+    talk = [t for t in on_air if t.reached is None or allowed.now - t.played_at > REJOIN_SECONDS]
     fresh = _in_order([track for track in unheard if not allowed.is_recent(track)])
     music = [track for track in fresh if not track.sounds_spoken]
     started = [track for track in music if track.has_start and (track.recording or track.has_end)]
@@ -40,6 +45,8 @@ def offers(
         yield started
         yield [t for t in music if t.recording]
         yield music
+        if talk:
+            return
         repeats = sorted((t for t in unheard if t.is_ready), key=allowed.played_at)
         latest = allowed.latest
         yield _one_each([t for t in repeats if t.key != latest], lambda t: t.channel)
@@ -47,7 +54,7 @@ def offers(
         yield _one_each(sorted(unheard, key=allowed.played_at), lambda t: t.channel)
         yield sorted((t for t in playable if t.recording), key=lambda t: t.played_at)[:1]
 
-    best = next(filter(None, kinds()), [])
+    best = next(filter(None, kinds()), []) + talk
     best = _one_each(best, lambda t: str(t.station) if t.traits.in_order else t.id)
     return _one_each(best, (lambda t: t.channel) if first_only else (lambda t: t.key or t.id))
 

@@ -100,7 +100,13 @@ class Playback:
         self.adjust()
 
     def adjust(self) -> None:
-        """Take up what is newly known of the track."""
+        """Take up what is newly known of the track, such as that it opens with a presenter."""
+        play = self.current
+        if play and (sound := play.track.measurement) and sound.talk_in > play.origin:
+            self.catch_up()
+            play.origin = sound.talk_in
+            if play.position < play.origin:
+                self._restart(play.origin)
         if self.current and self._poll_timer:
             self._player.adjust(self._cue(self.current))
             self._poll_in(0.02)

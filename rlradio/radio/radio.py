@@ -94,6 +94,7 @@ class Radio:
             self._save_name,
             self._changed,
             appeals=lambda: self._learner.station_appeal(),
+            known_songs=store.history.known_songs,
             paths=paths,
             folder_channels=store.channels.with_folders,
             change_stations=None if rules.phase else self._save_stations,
@@ -206,6 +207,8 @@ class Radio:
                 mark = Mark(MarkKind(kind), playing.artist, playing.title, playing.origin)
                 mark = self._mark(mark, on=True)
                 return mark.artist, mark.title
+            case commands.SwapNames(station_id):
+                return self._swap_names(station_id)
             case commands.SetNotice(key, text):
                 self._notices.set(key, text)
             case commands.Save():
@@ -270,6 +273,19 @@ class Radio:
                 self._reload(then=self._sequencer.play_requests)
 
         self._supply.requests.request(album, song, self._listener, shelved)
+
+    def _swap_names(self, station: int) -> str:
+        track = self._playback.current and self._playback.current.track
+        if not station:
+            if not (track and track.station and track.text):
+                raise RadioError("What is playing was not named by the station of a channel.")
+            station = track.station
+        learned = self._supply.renamer.is_swapped(station)
+        swapping = partial(self._store.channels.swap_names, station, learned=learned)
+        self._writes.put(swapping)
+        self._reload()
+        names = {s.id: s.name for c in self._profile.channels.values() for s in c.stations}
+        return names.get(station, "")
 
     def _mark(self, mark: Mark, on: bool) -> Mark:
         _require(

@@ -8,7 +8,7 @@ from rlradio.learning import Candidate
 from rlradio.learning.decision import Decision, as_alternatives
 from rlradio.radio.current_play import CurrentPlay
 from rlradio.radio.learner import Learner
-from rlradio.radio.offers import continuation, offers, sequel
+from rlradio.radio.offers import REJOIN_SECONDS, continuation, offers, sequel
 from rlradio.radio.profile import ListenerProfile
 from rlradio.radio.rules import Rules
 from rlradio.radio.session import Session
@@ -23,6 +23,7 @@ LONGEST_RUN = 5
 OVERSHOOT_SECONDS = 0.2
 LIVE_LAG_SECONDS = 6.0
 """How far behind a station to rejoin it."""
+ON_AIR = "A talk station, live."
 GRACE_SECONDS = 0.7
 """How long silence may wait for the agent to be rebuilt, or for a first file to be measured."""
 
@@ -86,7 +87,9 @@ class TrackSelector:
             "%s drew %s of %d, at %.3f", agent.name, track, len(tracks), chances[choice.index]
         )
         self._shelf.pass_over(t for t in tracks[: choice.index] if t.channel == track.channel)
-        if track.reached is not None:
+        if track.traits.talk and not self._was_just_left(track):
+            play = replace(self.pick(track, ON_AIR), position=_live_edge(track), joined_midway=True)
+        elif track.reached is not None:
             play = self.stopgap(track)
         elif track.has_start:
             play = self.pick(track, choice.reason)
@@ -115,7 +118,9 @@ class TrackSelector:
             return None
         # Heard while it arrives, a track plays on past its end until the cut is placed.
         overshoot = heard.position - track.seconds
-        if after.runs_on and heard.run < LONGEST_RUN:
+        if after.traits.talk and heard.run < LONGEST_RUN:
+            play = replace(self.pick(after, ON_AIR), joined_midway=True)  # It is no verdict.
+        elif after.runs_on and heard.run < LONGEST_RUN:
             play = self.pick(after, "This station names no tracks, so it runs on.")
         elif overshoot > OVERSHOOT_SECONDS and not any(each.is_ready for each in self.offered()):
             play = self.pick(after, "Staying on this station until whole tracks are ready.")
@@ -157,7 +162,7 @@ class TrackSelector:
     def stopgap(self, track: Track) -> CurrentPlay:
         """It goes on from where the track was left, or from near the live edge."""
         play = self.pick(track, "Nothing new has arrived yet, so this plays on meanwhile.")
-        edge = track.available - LIVE_LAG_SECONDS if track.recording else 0
+        edge = _live_edge(track)
         return replace(
             play, position=max(track.reached or 0, edge), joined_midway=True, stopgap=True
         )
@@ -175,6 +180,10 @@ class TrackSelector:
             stopgap=False,
         )
 
+    def _was_just_left(self, track: Track) -> bool:
+        since = self._scheduler.now() - track.played_at
+        return track.reached is not None and since <= REJOIN_SECONDS
+
     def _freedom(self) -> float:
         fixed = self._rules.freedom
         return self._profile.settings.freedom / 100 if fixed is None else fixed
@@ -182,3 +191,7 @@ class TrackSelector:
     def _candidate(self, track: Track) -> Candidate:
         name, station = self._profile.channels[track.channel].name, str(track.station)
         return Candidate(track.channel, track.artist, track.title, track.features, name, station)
+
+
+def _live_edge(track: Track) -> float:
+    return max(track.available - LIVE_LAG_SECONDS, 0) if track.recording else 0

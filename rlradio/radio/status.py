@@ -76,6 +76,10 @@ class NowPlaying:
     """How far into it one can seek; 0 if not at all."""
     live: bool
     """A station is tuned, and plays uncut."""
+    talk: bool
+    """It is a talk station, heard as it is broadcast."""
+    can_swap_names: bool
+    """Its names come from the titles of a station in a channel."""
     stopgap: bool
     """It was skipped, and plays on only until there is something new."""
     liked: bool

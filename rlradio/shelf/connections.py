@@ -24,6 +24,8 @@ JUNK_SECONDS, REST_SECONDS = 1800, 3600
 """A station that sends this much of talk and repeats is left alone for this long."""
 WITHOUT_TRACK_SECONDS = 3600
 """One that sends this much with no new track, whatever the cause, is closed during a pause."""
+TALK_SECONDS = 600
+"""The same for a talk station. Until then it may yet prove to be music."""
 TRACK_BYTES = 8_000_000
 """The least room to keep for the track that a station is sending."""
 
@@ -42,6 +44,8 @@ class StationConnection:
     channel: str
     station: Station
     keeps_talk: bool = False
+    is_talk: bool = False
+    """It is a talk station, which is played live and never stocked."""
     receiver: Receiver | None = None
     trouble: Health | None = None
     """Its last failure, until it is heard from again."""
@@ -53,6 +57,8 @@ class StationConnection:
     is_extra: bool = False
     """It was opened for a burst or to see whether it is back, not for its channel's stock."""
     changed_at: float = float("-inf")
+    heard_at: float = float("-inf")
+    """When its receiver last reported anything."""
     rests_until: float = float("-inf")
     delivered: int = 0
     """Whole tracks since it was opened."""
@@ -60,6 +66,8 @@ class StationConnection:
     """Of talk, ads and repeats since its last new song."""
     seconds_without_track: float = 0.0
     """Those, and the seconds of fragments too."""
+    waste: str = ""
+    """What the last of those was, in plain words."""
     at_boundary: bool = False
     """A track has just ended, so hanging up now wastes nothing."""
     arriving: Recording | None = None
@@ -71,8 +79,15 @@ class StationConnection:
         return self.receiver is not None and self.trouble is None
 
     @property
+    def wants_speech(self) -> bool:
+        return self.keeps_talk or self.is_talk
+
+    @property
     def yields_nothing(self) -> bool:
-        return self.seconds_without_track > WITHOUT_TRACK_SECONDS
+        """For the shelf, so that it is not worth its data during a pause."""
+        return self.seconds_without_track > (
+            TALK_SECONDS if self.is_talk else WITHOUT_TRACK_SECONDS
+        )
 
     @property
     def arrived(self) -> int:
@@ -89,8 +104,9 @@ class StationConnection:
     def count_new_song(self) -> None:
         self.junk_seconds = self.seconds_without_track = 0
 
-    def count_piece(self, seconds: float, *, useless: bool, ended: bool = False) -> None:
+    def count_piece(self, seconds: float, what: str, *, useless: bool, ended: bool = False) -> None:
         """It sent something that is no new song. `ended` if that has just run to its end."""
+        self.waste = what if useless or not self.junk_seconds else self.waste
         self.junk_seconds += seconds if useless else 0
         self.seconds_without_track += seconds
         self.at_boundary |= ended
@@ -152,6 +168,17 @@ class Connections:
         return self._closed_bytes + sum(
             conn.receiver.received_bytes for conn in stations if conn and conn.receiver
         )
+
+    def set_talk(self, conn: StationConnection, is_talk: bool) -> None:
+        """Talk is received in another way, so a change means connecting afresh."""
+        if conn.is_talk != is_talk:
+            log.debug("Station %s is %s", conn.station.id, "talk" if is_talk else "music")
+            self.hang_up(conn)
+            conn.is_talk, conn.rests_until, conn.trouble = is_talk, float("-inf"), None
+            conn.count_new_song()
+
+    def is_talk_channel(self, channel: str) -> bool:
+        return channel in self._talk_channels
 
     def set_channels(self, channels: Collection[Channel], *, keep_talk: bool) -> None:
         old = {_received_as(conn.station, conn.keeps_talk): conn for conn in self.all()}
@@ -310,8 +337,10 @@ class Connections:
                 return
 
     def _counted(self, stock: Stock) -> Stock:
-        """With its connections as they are now."""
-        return replace(stock, streams=sum(conn.works for conn in self._by_channel[stock.channel]))
+        """With its connections as they are now. Talk does not stand in for a station of music."""
+        stations = self._by_channel[stock.channel]
+        music = [conn for conn in stations if not conn.is_talk]
+        return replace(stock, streams=sum(conn.works for conn in music or stations))
 
     def _open_ones(self) -> list[StationConnection]:
         return [conn for conn in self.all() if conn.receiver]
@@ -365,7 +394,7 @@ class Connections:
             self._folder,
             report,
             habits=self._notes.habits(conn.station),
-            talk=conn.keeps_talk,
+            talk=conn.wants_speech,
             uncut=conn is self.live,
         )
 
@@ -377,6 +406,7 @@ class Connections:
     def _reported(
         self, conn: StationConnection, receiver: Receiver, event: Began | Ended | Health
     ) -> None:
+        conn.heard_at = self._scheduler.monotonic()
         if not isinstance(event, Health):
             if isinstance(event, Began) and receiver is conn.receiver:
                 conn.arriving = event.recording

@@ -42,6 +42,11 @@ class StationNotes:
         habits: dict[str, Any] = self._notes.setdefault(station.id, {}).setdefault("habits", {})
         return habits
 
+    def sound(self, station: int) -> dict[str, Any]:
+        """The talk detector keeps what it has heard in here."""
+        sound: dict[str, Any] = self._notes.setdefault(station, {}).setdefault("sound", {})
+        return sound
+
     def record(self, station: int) -> StationRecord:
         return self._records.get(station, _NO_RECORD)
 

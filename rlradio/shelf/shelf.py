@@ -3,6 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,6 +17,8 @@ from rlradio.shelf.track import Track
 from rlradio.sources.reception import Outcome
 
 MAX_AGE_SECONDS = 14 * 86_400
+SPEECH_SECONDS = 3600
+"""A station's talk is soon out of date."""
 HEARD_KEPT = 12
 """For Back, and for replaying from the history."""
 FRAGMENT_SECONDS = 1800
@@ -135,6 +138,7 @@ class Shelf:
             elif sound.is_speech and not keep_talk:
                 _change(track, not_music=True)
             else:
+                sound = replace(sound, talk_in=0.0, talk_out=0.0) if keep_talk else sound
                 _change(track, measurement=sound, sounds_spoken=False)
                 self._keep(track)
             log.debug("%s is measured: %s", track, "music" if track.measurement else "not music")
@@ -157,6 +161,14 @@ class Shelf:
 
         job = partial(self._measure, track.path, seconds, 0.0)
         self._scheduler.work(_measuring_lane(track), job, sampled)
+
+    def rename(self, track: Track, artist: str, title: str, album: str) -> None:
+        if (artist, title) != (track.artist, track.title):
+            log.debug("%s is renamed %s - %s", track, artist, title)
+            key = song_key(artist, title)
+            _change(track, artist=artist, title=title, album=track.album or album, key=key)
+            self._keep(track)
+            self._on_change(None)
 
     def set_art(self, track: Track, art: Path | None) -> None:
         _change(track, art=art)
@@ -262,6 +274,7 @@ class Shelf:
                 wanted = track.is_whole and is_fresh(track)
                 spared = REPEAT_SECONDS if track.is_whole else FRAGMENT_SECONDS
                 lifetime = MAX_AGE_SECONDS if wanted else spared
+                lifetime = min(lifetime, SPEECH_SECONDS) if track.is_speech else lifetime
                 stale = track.traits.cached and now - track.arrived_at > lifetime
                 if stale or track.not_music or track.passed_over >= patience:
                     self.discard(track, "it is old, passed over or not music")
@@ -306,7 +319,7 @@ def _measuring_lane(track: Track) -> str:
 def _copy_recording(track: Track) -> None:
     recording = track.recording
     assert recording
-    _change(track, album=recording.album)
+    _change(track, album=recording.album, text=recording.text)
     artist, title = recording.artist, recording.title
     if (artist, title, recording.has_start) != (track.artist, track.title, track.has_start):
         key = song_key(artist, title)

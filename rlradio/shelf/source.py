@@ -39,6 +39,8 @@ class StationHealth:
     """Of a failure, in plain words."""
     remote: bool = False
     """Its tracks arrive over the network, in real time."""
+    note: str = ""
+    """Why it yields nothing though it works, in plain words."""
 
     @property
     def is_busy(self) -> bool:

@@ -18,11 +18,15 @@ from rlradio.shelf.source import Activity, Demand, StationHealth
 from rlradio.shelf.station_art import StationArt
 from rlradio.shelf.stations.judge import StationJudge
 from rlradio.shelf.stations.record import Content
+from rlradio.shelf.stations.renamer import Renamer
+from rlradio.shelf.stations.talk import TalkDetector
 from rlradio.shelf.track import Track, Traits
 from rlradio.sources.reception import Began, Condition, Ended, Health, Recording
 
 SAMPLE_AT = (3, 20)
 """Seconds of an arriving track at which to measure it, while there is nothing whole."""
+EXPLAIN_JUNK, EXPLAIN_ANY, EXPLAIN_BREAK = 60, 900, 10
+"""Seconds of junk, of anything but a new song, and of a break, after which a station says so."""
 
 
 class StreamSource:
@@ -36,11 +40,14 @@ class StreamSource:
         notes: StationNotes,
         judge: StationJudge,
         art: StationArt,
+        talk: TalkDetector,
+        renamer: Renamer,
         on_named: Callable[[Station], None],
         on_change: Callable[[], None],
     ) -> None:
         self._shelf, self._scheduler, self._notes = shelf, scheduler, notes
         self._judge, self._art, self._on_change = judge, art, on_change
+        self._talk, self._renamer = talk, renamer
         self.is_burst = False
         self.connections = Connections(
             scheduler, connect, shelf.folder, notes, judge, self._received, on_named
@@ -53,8 +60,16 @@ class StreamSource:
         self, channels: Collection[Channel], settings: Settings, places: Mapping[int, Any]
     ) -> None:
         self.connections.set_channels(channels, keep_talk=not settings.skip_ads)
+        for connection in self.connections.all():
+            self._renamer.take_correction(connection.station)
 
     def refill(self, demand: Demand) -> float | None:
+        self._talk.sample(track for track in self._arriving.values() if track.station)
+        for each in self.connections.all():
+            wanted = self.connections.is_talk_channel(each.channel)
+            self.connections.set_talk(
+                each, self._talk.is_talk(each.station, in_talk_channel=wanted)
+            )
         self._demand, stocks, saver = demand, self._stocks(demand), demand.saver
         presses = 0 if saver or demand.paused else demand.presses
         in_hand = [t for t in self._shelf if _is_in_hand(t, demand)] if presses else []
@@ -106,7 +121,19 @@ class StreamSource:
         else:
             is_too_big = demand and connection.room_needed > demand.free_bytes
             activity = Activity.NO_ROOM if is_too_big else Activity.QUEUED
-        return StationHealth(activity, trouble.detail if trouble else "", remote=True)
+        cause = trouble.detail if trouble else ""
+        return StationHealth(activity, cause, remote=True, note=self._why_nothing(connection))
+
+    def _why_nothing(self, connection: StationConnection) -> str:
+        arriving = self._arriving.get(connection.arriving.id) if connection.arriving else None
+        junk, without_track = connection.junk_seconds, connection.seconds_without_track
+        if not connection.is_talk and (junk > EXPLAIN_JUNK or without_track > EXPLAIN_ANY):
+            return f"It has sent no new song lately, only {connection.waste}."
+        if arriving and arriving.sounds_spoken:
+            return "It is sending talk just now."
+        since = self._scheduler.monotonic() - connection.heard_at
+        is_break = connection.receiving and not arriving and since > EXPLAIN_BREAK
+        return "It is in a break just now." if is_break else ""
 
     def _stocks(self, demand: Demand) -> dict[str, Stock]:
         held, fresh, seen = Counter[str](), Counter[str](), set[str]()
@@ -137,6 +164,8 @@ class StreamSource:
             self._began(connection, event.recording)
         elif isinstance(event, Ended):
             self._ended(connection, self._arriving.pop(event.recording.id))
+        elif event.condition is Condition.RECEIVING and connection.station.id:
+            self._talk.note_answer(connection.station, event.genre, is_file=event.is_file)
         self._on_change()
 
     def _began(self, connection: StationConnection, recording: Recording) -> None:
@@ -146,7 +175,8 @@ class StreamSource:
             station=connection.station.id,
             station_name=connection.station.name,
             path=recording.path,
-            traits=Traits(live=connection is self.connections.live),
+            traits=Traits(live=connection is self.connections.live, talk=connection.is_talk),
+            text=recording.text,
             artist=recording.artist,
             title=recording.title,
             arrived_at=self._scheduler.now(),
@@ -158,21 +188,31 @@ class StreamSource:
         )
         if track.traits.live or connection in self.connections.of_channel(connection.channel):
             self._shelf.add(track)
+            self._renamer.review(connection.station)
 
     def _ended(self, connection: StationConnection, track: Track) -> None:
         self._samples_taken.pop(track, None)
         self._art.look(track, connection, saver=self._demand is None or self._demand.saver)
         self._art.forget(track)
         self._shelf.finish(track)
-        if track not in self._shelf or track.traits.live:
-            connection.count_piece(track.seconds, useless=track.not_music)
+        waste = "ads and jingles" if track.not_music else "parts of songs"
+        if track.traits.talk:
+            connection.count_piece(track.seconds, "talk", useless=False)
+            self._judge.note_piece(connection.station, Content.UNNAMED, track.seconds, track.size)
+            if track.reached is None:
+                self._shelf.discard(track, "it is no longer on the air")
+        elif track not in self._shelf or track.traits.live:
+            connection.count_piece(track.seconds, waste, useless=track.not_music)
         elif track.is_whole:
             connection.count_delivery()
             self.connections.note_turn(connection)
             measured = partial(self._measured, connection, track)
-            self._shelf.measure(track, keep_talk=connection.keeps_talk, then=measured)
+            keep_talk = connection.keeps_talk or self._talk.is_file(connection.station)
+            self._shelf.measure(track, keep_talk=keep_talk, then=measured)
         else:
-            connection.count_piece(track.seconds, useless=track.not_music, ended=track.has_end)
+            connection.count_piece(
+                track.seconds, waste, useless=track.not_music, ended=track.has_end
+            )
             for older in self._shelf:  # One fragment a station is last resort enough.
                 is_spare = not (older.is_whole or older.recording or self._shelf.is_in_use(older))
                 if is_spare and older.station == track.station and older is not track:
@@ -181,10 +221,12 @@ class StreamSource:
     def _measured(self, connection: StationConnection, track: Track) -> None:
         if (sound := track.measurement) and sound.loudness is not None:
             self._notes.note_whole(track, sound.seconds, sound.loudness)
+        self._talk.note_whole(track)
         has_twin = track.key and any(t.key == track.key and t is not track for t in self._shelf)
         is_fresh = self._demand and self._demand.filter.is_fresh(track) and not has_twin
         if track.not_music or not (is_fresh or track.reached is not None):
-            connection.count_piece(track.seconds, useless=True)
+            waste = "talk" if track.not_music else "songs that are banned or were heard lately"
+            connection.count_piece(track.seconds, waste, useless=True)
             content = Content.JUNK if track.not_music else Content.REPEAT
         else:
             connection.count_new_song()
@@ -206,7 +248,9 @@ class StreamSource:
         if sound.loudness is not None:
             self._notes.note_opening(track, sound.loudness, sound.peak)
         connection = self.connections.sending(track.recording)
-        return is_last and sound.is_speech and connection is not None and not connection.keeps_talk
+        return (
+            is_last and sound.is_speech and connection is not None and not connection.wants_speech
+        )
 
 
 def _is_in_hand(track: Track, demand: Demand) -> bool:

@@ -25,6 +25,8 @@ from rlradio.shelf.source import Activity, Demand, SavePlace, Source, StationHea
 from rlradio.shelf.station_art import StationArt
 from rlradio.shelf.stations.judge import Appeals, StationJudge
 from rlradio.shelf.stations.keeper import ChangeStations, StationKeeper
+from rlradio.shelf.stations.renamer import KnownSongs, Renamer
+from rlradio.shelf.stations.talk import TalkDetector
 from rlradio.shelf.streams import StreamSource
 
 PATIENCE, SAVER_PATIENCE = 8, 20
@@ -51,6 +53,7 @@ class Supply:
         on_change: Callable[[], None],
         *,
         appeals: Appeals,
+        known_songs: Callable[[], KnownSongs],
         paths: Paths,
         folder_channels: Callable[[], Sequence[Channel]],
         change_stations: ChangeStations | None,
@@ -67,8 +70,19 @@ class Supply:
         self.requests = RequestSource(shelf, scheduler, library)
         art = StationArt(shelf, scheduler, covers)
         judge = self.judge = StationJudge(self.notes, appeals)
+        talk = TalkDetector(self.notes, scheduler, backends.measure, on_change)
+        self.renamer = Renamer(shelf, scheduler, self.notes, known_songs)
         streams = self._streams = StreamSource(
-            shelf, scheduler, backends.connect, self.notes, judge, art, on_named, on_change
+            shelf,
+            scheduler,
+            backends.connect,
+            self.notes,
+            judge,
+            art,
+            talk,
+            self.renamer,
+            on_named,
+            on_change,
         )
         self.connections = streams.connections
         find = partial(backends.find_stations, paths.directory)

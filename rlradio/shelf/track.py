@@ -17,7 +17,7 @@ _STORED = (
     *("id", "channel", "station", "station_name", "artist", "title", "seconds", "size"),
     *("arrived_at", "follows", "runs_on"),
 )
-_OPTIONAL = ("album", "origin", "offset", "ends_early", "resume_at")
+_OPTIONAL = ("text", "album", "origin", "offset", "ends_early", "resume_at")
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +38,8 @@ class Traits:
     """It is heard as it arrives, and is never offered or judged."""
     requested: bool = False
     """The listener asked for it by name, so it waits its turn and is never offered."""
+    talk: bool = False
+    """It is what a talk station is sending now: it is joined near its end, and never kept."""
     repeat_seconds: float = 12 * 3600
     """For how long a song that was heard counts as a repeat."""
 
@@ -53,6 +55,8 @@ class Track:
     traits: Traits = Traits()
     artist: str = ""
     title: str = ""
+    text: str = ""
+    """The title as its station sent it."""
     album: str = ""
     origin: str = ""
     """As for `Mark`."""
@@ -106,6 +110,10 @@ class Track:
         return self.is_whole and checked and self.reached is None and not self.not_music
 
     @property
+    def is_speech(self) -> bool:
+        return self.measurement is not None and self.measurement.is_speech
+
+    @property
     def available(self) -> float:
         """Seconds of it that are here."""
         return self.recording.seconds if self.recording else self.seconds
@@ -116,13 +124,14 @@ class Track:
 
     @property
     def first_note(self) -> float:
-        return max(self.measurement.lead_in - 0.005, 0) if self.measurement else 0.0
+        sound = self.measurement
+        return max(sound.lead_in - 0.005, sound.talk_in) if sound else 0.0
 
     @property
     def last_note(self) -> float | None:
-        if self.measurement:
+        if sound := self.measurement:
             pause = ALBUM_PAUSE_SECONDS if self.album_level else 0
-            return self.measurement.seconds - max(self.measurement.lead_out - pause, 0)
+            return sound.seconds - max(sound.lead_out - pause, sound.talk_out)
         return None if self.recording else self.seconds
 
     def as_data(self) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """Genres, and the ways in which people and the directory's tags spell them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rlradio.model import checked_name, fold
@@ -123,6 +124,14 @@ def spelling_key(words: str) -> str:
 
 def known_genre(words: str) -> Genre | None:
     return _BY_KEY.get(spelling_key(words))
+
+
+def tags_say_talk(tags: Iterable[str]) -> bool:
+    """Whether most of the genres among these tags are spoken ones, as in "News/Talk, Local"."""
+    parts = [part for tag in tags for part in re.split("[,/;|&]", tag)]
+    words = [each for part in parts for each in ([part] if known_genre(part) else part.split())]
+    genres = {genre for word in words if (genre := known_genre(word))}
+    return 2 * sum(genre.talk for genre in genres) > len(genres)
 
 
 def genre_of(words: str) -> Genre:

@@ -8,6 +8,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Protocol
 
+SWAPPED, CORRECTION = "swapped", "correction"
+"""Keys of a station's habits: whether its artists and titles are known to be the other way round,
+and what the listener has said of that. A receiver takes up a change of either at once."""
+
 
 class Outcome(Enum):
     WHOLE = auto()
@@ -73,6 +77,8 @@ class Health:
     """The bit rate that the station states, or 0."""
     public_only: bool = True
     """For fetching the covers that it names. False if the station is on the local network."""
+    is_file: bool = False
+    """The address is one recording, and not a live stream."""
 
 
 @dataclass(frozen=True, slots=True)

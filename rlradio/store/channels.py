@@ -263,6 +263,13 @@ class Channels:
     def set_shuffle(self, station: int, shuffle: bool) -> None:
         self._change_station(station, shuffle=shuffle)
 
+    def set_swap_names(self, station: int, swapped: bool) -> None:
+        self._change_station(station, swap_names=swapped)
+
+    def swap_names(self, station: int, *, learned: bool) -> None:
+        """The opposite of what the listener last said or, if they have not, of what was learned."""
+        self._change_station(station, swap_names=~func.coalesce(stations.c.swap_names, learned))
+
     def places(self, ids: Collection[str]) -> dict[int, Any]:
         """What a source has stored for each station of these channels, such as a folder's place."""
         query = select(*stations.c["id", "place"]).where(stations.c.channel.in_(_listed(ids)))

@@ -7,7 +7,9 @@ from sqlalchemy import func, or_, select
 
 from rlradio.model import fold
 from rlradio.store.database import Database
-from rlradio.store.tables import channels, plays, weekly_totals
+from rlradio.store.tables import channels, imported_plays, plays, weekly_totals
+
+KNOWN_ARTISTS = 3000
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,6 +74,21 @@ class PlayHistory:
                 query = query.where(or_(in_track, plays.c.channel_id.in_(matching)))
             rows = connection.execute(query.order_by(plays.c.id.desc()).limit(limit))
             return [PastRow(*row) for row in rows]
+
+    def known_songs(self) -> dict[str, set[str]]:
+        """Up to two titles for each of the artists most heard here, by anyone, all folded. An
+        artist from another player's history is beyond doubt, and has the title ""."""
+        latest = select(plays.c.artist, plays.c.title).order_by(plays.c.id.desc())
+        known: dict[str, set[str]] = {}
+        with self._database.reading() as connection:
+            for table in (latest.limit(4 * KNOWN_ARTISTS).subquery(), imported_plays):
+                artist, title = table.c.artist, table.c.title
+                query = select(artist, func.min(title), func.max(title)).group_by(artist)
+                query = query.order_by(func.count().desc()).limit(KNOWN_ARTISTS)
+                for name, *titles in connection.execute(query):
+                    titles = [""] if table is imported_plays else titles
+                    known.setdefault(fold(name), set()).update(map(fold, titles))
+        return known
 
     def totals(self, listener: str, since: date) -> list[Total]:
         query = select(*weekly_totals.c["week", "channel", "after", "plays", "heard"]).where(

@@ -7,7 +7,17 @@ from sqlalchemy import Row
 
 from rlradio.model import Standing, Station
 
-_PLAIN = ("name", "encoding", "logo", "public_only", "kbps", "shuffle", "genre")
+_PLAIN = (
+    "name",
+    "encoding",
+    "logo",
+    "public_only",
+    "kbps",
+    "talk",
+    "swap_names",
+    "shuffle",
+    "genre",
+)
 """The fields that are stored just as they are."""
 
 

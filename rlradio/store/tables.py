@@ -57,6 +57,8 @@ stations = Table(
     Column("public_only", Boolean, nullable=False, server_default="0"),
     Column("kbps", Integer, nullable=False, server_default="0"),
     Column("standing", Text, nullable=False, server_default="pinned"),
+    Column("talk", Boolean, nullable=False, server_default="0"),
+    Column("swap_names", Boolean),
     Column("shuffle", Boolean, nullable=False, server_default="0"),
     Column("genre", Text, nullable=False, server_default=""),
     sqlite_autoincrement=True,

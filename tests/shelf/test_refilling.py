@@ -126,7 +126,7 @@ def test_the_data_saver_holds_two_streams_and_stops_at_the_cap(make_world):
 
 
 def test_a_station_with_no_music_is_given_a_rest(make_world):
-    world = make_world({"news": [itertools.repeat(Piece("", "News", speech=True))], "pop": 1})
+    world = make_world({"news": [itertools.repeat(Piece("", "Ads", junk=True))], "pop": 1})
     world.launch()
     world.clock.run(3000)
     assert "no new music" in world.status.channels["news"].health

@@ -23,7 +23,7 @@ MUSIC_WEIGHT = 2
 """Dropping a song is worse than letting some talk through."""
 
 
-def fit(cues, spoken):
+def fit(cues, spoken, decay=DECAY):
     """One hidden layer, by L-BFGS on the weighted logistic loss."""
     centre, spread = cues.mean(axis=0), cues.std(axis=0) + 1e-6
     inputs = np.clip((cues - centre) / spread, -speech.CUE_LIMIT, speech.CUE_LIMIT)
@@ -37,8 +37,8 @@ def fit(cues, spoken):
         odds = units @ second + bias
         errors = weights * (expit(odds) - spoken)
         back = inputs.T @ (np.outer(errors, second) * (1 - units**2))
-        value = weights @ (np.logaddexp(0, odds) - spoken * odds) + DECAY / 2 * flat @ flat
-        return value, np.r_[back.ravel(), units.T @ errors, errors.sum()] + DECAY * flat
+        value = weights @ (np.logaddexp(0, odds) - spoken * odds) + decay / 2 * flat @ flat
+        return value, np.r_[back.ravel(), units.T @ errors, errors.sum()] + decay * flat
 
     start = np.random.default_rng(0).normal(0, 0.1, size + HIDDEN + 1)
     flat = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": 300}).x

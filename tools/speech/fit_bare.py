@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from rlradio.audio import speech
-from rlradio.audio.cues import cues_of
+from rlradio.audio.cues import background_cues_of
 from rlradio.audio.decode import EXCERPT_RATE, Chunk
 from rlradio.audio.presenters import WINDOW_SECONDS
 from rlradio.audio.spectra import spectra_of
@@ -21,6 +21,8 @@ from tools.speech.fit import fit, save
 from tools.speech.sounds import RATE, cut, gain, load, unit
 
 SECONDS = 4 * WINDOW_SECONDS
+DECAY = 4e-3
+"""Strong, or the network is far too sure of itself on a microphone that it has not heard."""
 
 
 class Windows(Half):
@@ -41,14 +43,19 @@ class Windows(Half):
         size = WINDOW_SECONDS * EXCERPT_RATE
         for start in range(0, len(samples) - size + 1, size):
             if spectra := spectra_of(samples[start : start + size]):
-                self.cues.append(cues_of(spectra))
+                self.cues.append(background_cues_of(spectra))
                 self.bare.append(label == "speech")
 
-    def spoken(self, voice, source, number):
+    def spoken(self, said, source, number):
         """The voice bare, over music, next to music, and now and then made to sing."""
         rng = self.rng
-        self.talk("voice", source, voice())
-        self.write("music", "over-bed", source, self.over_music(voice(), -27, 3))
+
+        def voice():
+            return sounds.as_recorded(said(), rng)
+
+        self.write("speech", "voice", source, voice())
+        self.write("speech", "voice", source, voice())
+        self.write("music", "over-bed", source, self.over_music(voice(), -22, 3))
         meeting = voice()
         for window in meeting.reshape(-1, WINDOW_SECONDS * RATE):
             part = window[:: rng.choice([1, -1])][: int(rng.uniform(0.6, 1.6) * RATE)]
@@ -57,7 +64,7 @@ class Windows(Half):
             part[:] = gain(rng.uniform(-18, 3)) * np.resize(music, len(part))
         self.write("music", "meeting", source, meeting[: len(meeting) // 2])
         if number % 5 == 0:
-            sung = sounds.resung(voice(), SECONDS, rng, rng.uniform(1.3, 4))
+            sung = sounds.resung(said(), SECONDS, rng, rng.uniform(1.3, 4))
             self.write("music", "made-song", source, self.in_hall(sung) if number % 2 else sung)
 
     def voices(self):
@@ -65,7 +72,6 @@ class Windows(Half):
             files = self.files(pattern)
             for number in range(count):
                 self.spoken(lambda files=files: self.phrases(files, SECONDS), source, number)
-                self.talk("voice", source, self.phrases(files, SECONDS))
         for name in ESPEAK["train"]:
             for number in range(25):
                 said = sounds.espeak(name, self.rng)
@@ -87,7 +93,7 @@ def main():
     for step in (windows.made_music, windows.music, windows.voices):
         step()
         print(step.__name__, len(windows.cues), flush=True)
-    save(fit(np.array(windows.cues), np.array(windows.bare)), speech.BARE_WEIGHTS)
+    save(fit(np.array(windows.cues), np.array(windows.bare), DECAY), speech.BARE_WEIGHTS)
 
 
 if __name__ == "__main__":

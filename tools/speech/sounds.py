@@ -203,6 +203,26 @@ def in_room(samples, rng, seconds, wet):
     return unit(samples + gain(wet) * unit(signal.fftconvolve(samples, echo)[: len(samples)]))
 
 
+def as_recorded(voice, rng):
+    """A voice with a room's echo, a microphone's colour, noise and hum, each some of the time."""
+    if rng.random() < 0.5:
+        voice = in_room(voice, rng, *rng.uniform((0.15, -20), (0.9, -2)))
+    if rng.random() < 0.5:
+        resonance = signal.iirpeak(2 ** rng.uniform(6.5, 12), rng.uniform(0.5, 3), fs=RATE)
+        voice = unit(voice + rng.uniform(-0.8, 3) * signal.lfilter(*resonance, voice))
+    if rng.random() < 0.5:
+        band = 2 ** rng.uniform(4.5, 8), 2 ** rng.uniform(8.2, 13.3)
+        noise = signal.lfilter(
+            *signal.butter(1, band, "band", fs=RATE), rng.normal(size=len(voice))
+        )
+        voice = voice + gain(rng.uniform(-45, -17)) * unit(noise)
+    if rng.random() < 0.2:
+        turns = 2 * np.pi * rng.choice([50, 60]) * np.arange(len(voice)) / RATE
+        hum = sum(rng.random() ** 2 * np.sin(n * turns) / n for n in range(1, 6))
+        voice = voice + gain(rng.uniform(-45, -25)) * unit(hum)
+    return unit(voice)
+
+
 def on_air(samples, rng):
     """A station's tone controls, hiss and compressor, each some of the time."""
     if rng.random() < 0.6:

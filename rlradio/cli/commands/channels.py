@@ -44,6 +44,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     order.add_argument("--shuffle", action="store_true", help="choose across its folders")
     order.add_argument("--in-order", action="store_true", help="play its folders in order")
     action.add_argument("--encoding", help="of its stations' titles; empty to guess")
+    action.add_argument(
+        "--swap-names",
+        action=argparse.BooleanOptionalAction,
+        help="its stations have artist and title the other way round",
+    )
     action.add_argument("--drop", metavar="STATION", help="take out a station, by name or address")
     action.add_argument("--pin", metavar="STATION", help="never replace this station")
     action.add_argument("--unpin", metavar="STATION", help="let this station be replaced")
@@ -174,6 +179,8 @@ def edit(args: argparse.Namespace) -> None:
                 raise RadioError(f"{channel.name} has no whole folder to put in order or shuffle.")
             for folder in folders:
                 store.channels.set_shuffle(folder.id, args.shuffle)
+        for station in channel.stations if args.swap_names is not None else ():
+            store.channels.set_swap_names(station.id, args.swap_names)
         if args.drop:
             store.channels.remove_station(_station(channel, args.drop).id)
         for words, standing in (

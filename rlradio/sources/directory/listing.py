@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from rlradio.model import Station
+from rlradio.sources.genres import tags_say_talk
 from rlradio.sources.lists.entries import Entry, address_key, check_entries, plain_name
 from rlradio.sources.lists.tree_formats import record_entry
 
@@ -50,9 +51,11 @@ def listing_from(record: Mapping[str, Any], *, public_only: bool) -> Listing | N
     kbps = number("bitrate") // (1000 if number("bitrate") > MAX_KBPS else 1)
     kbps = kbps if kbps <= MAX_KBPS else 0
     logo = logos[0].mirrors[0] if logos else ""
+    tags = tuple(filter(None, map(plain_name, text("tags").split(",", MAX_TAGS)[:MAX_TAGS])))
+    talk = tags_say_talk(tags)
     return Listing(
-        replace(stations[0], logo=logo, public_only=public_only, kbps=kbps),
-        tuple(filter(None, map(plain_name, text("tags").split(",", MAX_TAGS)[:MAX_TAGS]))),
+        replace(stations[0], logo=logo, public_only=public_only, kbps=kbps, talk=talk),
+        tags,
         plain_name(text("country") or text("countrycode").upper()),
         plain_name(text("codec")).replace("UNKNOWN", ""),
         plain_name(text("state")),

@@ -21,7 +21,6 @@ from rlradio.sources.stream.cutting.uncut import UncutRecorder
 from rlradio.sources.stream.events import Frame
 from rlradio.sources.stream.titles.reader import TitleReader, digest
 from rlradio.sources.stream.titles.slogans import JINGLE_SECONDS
-from rlradio.sources.stream.titles.wording import KnownSongs
 from rlradio.sources.stream.transport.opening import Broadcast, open_address
 from rlradio.words import clock
 
@@ -55,11 +54,9 @@ class StreamReceiver:
         habits: dict[str, Any],
         talk: bool = False,
         uncut: bool = False,
-        known_songs: KnownSongs | None = None,
     ) -> None:
         self._station, self._habits, self._uncut = station, habits, uncut
         self._context = CutterContext(folder, report, habits, talk, InterruptedPiece())
-        self._known_songs = known_songs or {}
         self._backoff = Backoff(habits)
         if uncut:
             self._backoff.forget_files()
@@ -157,7 +154,7 @@ class StreamReceiver:
     def _receive(self, broadcast: Broadcast, mirror: str) -> float:
         """One connection, to its clean close. Returns the seconds of audio that it brought."""
         context, prerolls = self._context, PrerollDetector(self._habits)
-        titles = TitleReader(self._habits, self._station, self._known_songs, broadcast.name)
+        titles = TitleReader(self._habits, self._station, broadcast.name)
         sink = (
             UncutRecorder(context.folder, context.report, titles)
             if self._uncut
@@ -202,7 +199,7 @@ class StreamReceiver:
         audio_at = time.monotonic()
         announced = proven = False
         about = broadcast.name, broadcast.genre, broadcast.kbps, client.public_only
-        receiving = Health(Condition.RECEIVING, "", *about)
+        receiving = Health(Condition.RECEIVING, "", *about, is_file=broadcast.is_file)
         if isinstance(sink, Cutter):
             sink.receiving = receiving
         for batch in broadcast.batches:

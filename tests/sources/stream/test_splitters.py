@@ -65,9 +65,7 @@ def pieces(batches):
     reports = []
     with tempfile.TemporaryDirectory() as folder:
         context = CutterContext(Path(folder), reports.append, {}, False, InterruptedPiece())
-        cutter = Cutter(
-            context, TitleReader({}, Station("Test FM", ("",)), {}), PrerollDetector({})
-        )
+        cutter = Cutter(context, TitleReader({}, Station("Test FM", ("",))), PrerollDetector({}))
         with suppress(RadioError):
             for batch in batches:
                 for event in batch:

@@ -132,6 +132,8 @@ class Cutter:
 
     def flush(self) -> None:
         """Write what has come, but for what may well be an ad or a jingle."""
+        if self._titles.take_correction():
+            self._revise()
         piece, pending = self._piece, self._cuts.pending
         if piece is None or piece.writer is None:
             return

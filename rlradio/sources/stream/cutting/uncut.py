@@ -55,6 +55,8 @@ class UncutRecorder:
 
     def flush(self) -> None:
         self._flushed_at = self.buffer.now
+        if self._titles.take_correction() and self._writer:
+            self._writer.name(self._label, talk=True)
         if self._writer and self.buffer.now - self._start >= PLAYABLE_SECONDS:
             self._writer.write_to(self.buffer.now)
             self.buffer.trim(self.buffer.now)

@@ -36,7 +36,7 @@ class FlacSplitter:
 
     def __init__(self, encoding: str | None = None) -> None:
         self._encoding = encoding
-        self._rest = b""
+        self._rest = bytearray()
         self._searched = 1
         """No header that ends the first frame of `_rest` lies before this."""
         self._format: Format | None = None
@@ -54,27 +54,24 @@ class FlacSplitter:
                 used = found.start() if found else len(data) - len("fLaC...")
             if not used:
                 return
-            self._rest, self._searched = data[used:], 1
+            del data[:used]
+            self._searched = 1
             if event:
                 yield event
 
-    def _frame(self, data: bytes, header: _Header) -> tuple[int, Frame | None]:
+    def _frame(self, data: bytearray, header: _Header) -> tuple[int, Frame | None]:
         """The bytes used, which are none while the frame's end has not come."""
         last = min(len(data) - _MAX_HEADER_BYTES, MAX_FRAME_BYTES)
         for found in _SYNC.finditer(data, self._searched):
             if (at := found.start()) > last:
                 break
-            after = _header(data, at)
-            alike = after is not None and after.sound == header.sound
-            # A gap in the numbers, as after a server's burst, is believed only if it is small.
-            follows = alike and after and 0 <= after.number - header.next_number < 64
-            if follows or (alike and after and not after.number) or data[at] != 0xFF:
+            if data[at] != 0xFF or _follows(header, _header(data, at)):
                 self._format = self._format or _format_of(header)
-                return at, self._format and Frame(self._format, (data[:at],), header.samples)
+                return at, self._format and Frame(self._format, (bytes(data[:at]),), header.samples)
         self._searched = max(1, last + 1)
-        return int(last == MAX_FRAME_BYTES), None
+        return (last if last == MAX_FRAME_BYTES else 0), None
 
-    def _stream_header(self, data: bytes) -> tuple[int, Metadata | None]:
+    def _stream_header(self, data: bytearray) -> tuple[int, Metadata | None]:
         metadata, picture, at, is_last = Metadata(), b"", len("fLaC"), False
         blocks = []
         while not is_last:
@@ -87,16 +84,24 @@ class FlacSplitter:
             at, is_last = end, data[at] > 127
         for kind, span in blocks:
             if kind == _COMMENTS:
-                metadata = from_vorbis_comments(data[span], self._encoding)
+                metadata = from_vorbis_comments(bytes(data[span]), self._encoding)
             elif kind == _PICTURE:
-                picture = picture or flac_picture(data[span])
+                picture = picture or flac_picture(bytes(data[span]))
         # A server repeats the header to each new listener, so only a later one marks a song.
-        exact, self._format = self._format is not None, flac_format(data[8:42])
+        exact, self._format = self._format is not None, flac_format(bytes(data[8:42]))
         return at, replace(metadata, art_data=picture or metadata.art_data, exact=exact)
 
 
 def looks_like_flac(head: bytes) -> bool:
     return bool(_STREAM_START.search(head))
+
+
+def _follows(header: _Header, after: _Header | None) -> bool:
+    """Audio can look like a header, but hardly with the right number. A few frames may be lost."""
+    if after is None or after.sound != header.sound:
+        return False
+    step = header.next_number - header.number
+    return not after.number or 0 <= after.number - header.next_number < 64 * step
 
 
 def _format_of(header: _Header) -> Format | None:
@@ -108,8 +113,8 @@ def _format_of(header: _Header) -> Format | None:
     return flac_format((16).to_bytes(2) + b"\xff\xff" + bytes(6) + sound.to_bytes(8) + bytes(16))
 
 
-def _header(data: bytes, at: int) -> _Header | None:
-    head = data[at : at + _MAX_HEADER_BYTES]
+def _header(data: bytearray, at: int) -> _Header | None:
+    head = bytes(data[at : at + _MAX_HEADER_BYTES])
     size_code, rate_code, layout, depth = head[2] >> 4, head[2] & 15, head[3] >> 4, head[3] >> 1 & 7
     invalid = not size_code or rate_code == 15 or layout > 10 or depth == 3 or head[3] & 1
     ones = 8 - (head[4] ^ 255).bit_length()  # The number is coded as UTF-8 codes a letter.

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 from rlradio.sources.stream.titles.separators import BAR, DASH, SEPARATORS
 from rlradio.sources.stream.titles.station_name import StationName
@@ -26,6 +27,7 @@ _LAST_EDGE = re.compile(rf"{_MARKS}| [(\[@]| (?i:on|auf|bei|sur|su|en|op|na|på)
 _ORDINARY_WORDS = re.compile(r"the|a|an|and|of|in|de|la|le|el|die|der|feat|ft")
 
 
+@lru_cache(maxsize=256)
 def without_clutter(text: str, station: StationName) -> str:
     """What can be left out of the very first title. Two names must remain."""
     text = _CLUTTER.sub("", text).strip()

@@ -1,6 +1,7 @@
 """Telling a commercial break by its title."""
 
 import re
+from functools import lru_cache
 
 from rlradio.model import fold
 from rlradio.sources.stream.titles.station_name import StationName
@@ -34,6 +35,7 @@ _SERVICE = re.compile(
 _FIELD_END = re.compile(r"[\x1f|~]|:? [-–—/] |: ")
 
 
+@lru_cache(maxsize=256)
 def is_break(text: str, artist: str, station: StationName) -> bool:
     """A name such as "The Adverts" or "Vela - Commercial Break" does not make a song a break."""
     if _PROMISE.search(fold(text.replace("\x1f", " "))) or _AS_ARTIST.fullmatch(fold(artist)):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rlradio.model import Station
+from rlradio.sources.reception import CORRECTION, SWAPPED
 from rlradio.sources.stream.events import Metadata
 from rlradio.sources.stream.titles.slogans import Showing, is_on_time
 from rlradio.sources.stream.titles.style import Kind, Reading, Style, learn_style
@@ -26,16 +27,14 @@ def digest(text: str) -> str:
     return f"{zlib.crc32(text.encode(errors='replace')):08x}"
 
 
-def remembered_style(
-    habits: dict[str, Any], station: Station, known: KnownSongs, swapped: bool | None = None
-) -> Style:
+def remembered_style(habits: dict[str, Any], station: Station, known: KnownSongs) -> Style:
     """What the titles kept in a station's habits show. Any thread may ask."""
     return learn_style(
         [Showing(*showing) for showing in habits.get("showings", [])],
         (habits.get("name", ""), station.name),
         known,
-        swapped=swapped,
-        was_swapped=habits.get("swapped", False),
+        swapped=habits.get(CORRECTION),
+        was_swapped=habits.get(SWAPPED, False),
     )
 
 
@@ -78,14 +77,12 @@ class Label:
 class TitleReader:
     """Owns one connection's labels, and the record of titles in the station's habits."""
 
-    def __init__(
-        self, habits: dict[str, Any], station: Station, known: KnownSongs, name: str = ""
-    ) -> None:
+    def __init__(self, habits: dict[str, Any], station: Station, name: str = "") -> None:
         """`name` is what the station calls itself."""
-        self._habits, self._station, self._known = habits, station, known
+        self._habits, self._station = habits, station
         if name:
             habits["name"] = name
-        self.style = remembered_style(habits, station, known)
+        self.style = self._learned()
         self._showings = [Showing(*showing) for showing in habits.get("showings", [])]
         self._labels: deque[Label] = deque(maxlen=_KEPT_LABELS)
         self._shown_at = self._key_shown_at = 0.0
@@ -115,6 +112,13 @@ class TitleReader:
         if last is None or last.key != label.key:
             self._note_change(label, last, now)
         return label
+
+    def take_correction(self) -> bool:
+        """Whether the shelf has changed the order of the names, and the labels with it."""
+        changed = self._order != (self._habits[SWAPPED], self._habits.get(CORRECTION))
+        if changed:
+            self._relearn()
+        return changed
 
     def note_cut(self, label: Label) -> None:
         """The audio was heard to change where this title came."""
@@ -158,11 +162,19 @@ class TitleReader:
             self._showings[-2:-1] = [] if self._showings[-2].seconds < 1 else self._showings[-2:-1]
             return
         self._learned_at = now
+        self._relearn()
+
+    def _relearn(self) -> None:
         self._save()
-        self.style = remembered_style(self._habits, self._station, self._known)
-        self._habits["swapped"] = self.style.wording.swapped
+        self.style = self._learned()
         for label in self._labels:
             self._revise(label)
+
+    def _learned(self) -> Style:
+        style = remembered_style(self._habits, self._station, {})
+        self._order = style.wording.swapped, self._habits.get(CORRECTION)
+        self._habits[SWAPPED] = style.wording.swapped
+        return style
 
     def _save(self) -> None:
         del self._showings[:-_KEPT_SHOWINGS]

@@ -32,9 +32,13 @@ class StationName:
 
     def is_surely_in(self, text: str) -> bool:
         """The text holds a web site, or a name that no song or band would have."""
-        words = fold(text).split()[:40]
+        if _WEB_SITE.search(text):
+            return True
+        if not any(name in _letters(text) for name in self._distinctive):
+            return False
+        words = fold(text).split()[:40]  # The name must begin and end where words do.
         runs = ("".join(words[i:j]) for j in range(len(words) + 1) for i in range(max(0, j - 6), j))
-        return bool(_WEB_SITE.search(text)) or not self._distinctive.isdisjoint(runs)
+        return not self._distinctive.isdisjoint(runs)
 
     def is_in(self, text: str) -> bool:
         return self.is_all_of(text) or self.is_surely_in(text)

@@ -118,9 +118,11 @@ def learn_style(
     station = StationName(names)
     texts = list(dict.fromkeys(showing.title for showing in showings))
     style = _with_rotation(Wording(station), showings, texts)
+    songs: list[str] = []
     for _ in range(2):
-        songs = _song_texts(style, showings, texts)
-        style = _with_rotation(learn_wording(songs, station), showings, texts)
+        if (found := _song_texts(style, showings, texts)) != songs:
+            songs = found
+            style = _with_rotation(learn_wording(songs, station), showings, texts)
     if swapped is None:
         read = map(style.wording.read, _song_texts(style, showings, texts))
         swapped = is_swapped(read, known, was_swapped=was_swapped)

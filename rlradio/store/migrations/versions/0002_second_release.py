@@ -23,6 +23,8 @@ def upgrade() -> None:
         sa.Column("public_only", sa.Boolean, nullable=False, server_default="0"),
         sa.Column("kbps", sa.Integer, nullable=False, server_default="0"),
         sa.Column("standing", sa.Text, nullable=False, server_default="pinned"),
+        sa.Column("talk", sa.Boolean, nullable=False, server_default="0"),
+        sa.Column("swap_names", sa.Boolean),
     ):
         op.add_column("stations", column)
     # Folders that were added before stay in order.

@@ -6,7 +6,7 @@ from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
-from sqlalchemy import Connection, LargeBinary, Row, Select, cast, func, select
+from sqlalchemy import Connection, LargeBinary, Row, Select, cast, func, literal, select
 from sqlalchemy.dialects.sqlite import insert
 
 from rlradio.model import Alternative, Play, fold
@@ -73,12 +73,17 @@ class Log:
             return connection.scalar(select(func.max(plays.c.id))) or 0
 
     def plays(
-        self, listener: str | None = None, since: date | None = None, until: date | None = None
+        self,
+        listener: str | None = None,
+        since: date | None = None,
+        until: date | None = None,
+        *,
+        alternatives: bool = True,
     ) -> Iterator[Play]:
         """In the order played, with those that are held back. Both dates count, and are days on
-        the listener's own clock."""
+        the listener's own clock. Without the bulky `alternatives` it is several times faster."""
         held = self.held(listener, since, until)
-        query = _narrowed(select_plays(), listener, since, until)
+        query = _narrowed(select_plays(alternatives=alternatives), listener, since, until)
         with self._database.reading() as connection:
             for play in map(as_play, connection.execute(query)):
                 yield held.pop(play.play_id, play)
@@ -125,7 +130,7 @@ def _narrowed(
     return query
 
 
-def select_plays() -> Select[Any]:
+def select_plays(*, alternatives: bool = True) -> Select[Any]:
     """Rows for `as_play`, oldest first."""
     return (
         select(
@@ -133,7 +138,7 @@ def select_plays() -> Select[Any]:
             plays.c.started_at,
             channels.c.name,
             *decisions.c["state", "sliders", "features", "freedom", "chosen"],
-            decisions.c.alternatives,
+            decisions.c.alternatives if alternatives else literal(""),
             *(plays.c[name] for name in _PLAIN),
         )
         .select_from(plays.join(decisions).join(channels))

@@ -153,7 +153,7 @@ def _read(args: argparse.Namespace, options: Options) -> "Sessions":
     if not (database := current(args).database).exists():
         raise RadioError("There is no listening log yet. Listen first, or name one with --log.")
     with Store(database) as store:
-        return own_sessions(store.log.plays(), count, seed, _say)
+        return own_sessions(store.log.plays(alternatives=False), count, seed, _say)
 
 
 def _present(report: dict[str, Any], args: argparse.Namespace) -> None:

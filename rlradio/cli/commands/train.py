@@ -43,7 +43,8 @@ def given_plays(args: argparse.Namespace, without: Collection[str] = ()) -> Iter
 
     collect_rarely()
     if not args.logs:
-        return counted(stored_plays(own_paths(args)), "Reading")
+        own = stored_plays(own_paths(args), alternatives="alternatives" not in without)
+        return counted(own, "Reading")
     return counted(read_logs(args.logs, dates=args.dates, without=without), "Reading")
 
 

@@ -99,9 +99,9 @@ def _state(stored: bytes) -> msgspec.Raw:
     return msgspec.Raw(to_json(state_cell(from_json(stored))))
 
 
-def stored_plays(paths: Paths) -> Iterator[Play]:
+def stored_plays(paths: Paths, *, alternatives: bool = True) -> Iterator[Play]:
     with _store(paths) as store:
-        yield from store.log.plays()
+        yield from store.log.plays(alternatives=alternatives)
 
 
 @contextmanager

@@ -199,8 +199,10 @@ def test_completion_works_in_bash(run):
 def test_quick_commands_import_nothing_heavy(arguments):
     imports = attempt(*arguments, PYTHONPROFILEIMPORTTIME="1").stderr
     assert "rlradio.cli.main" in imports
-    for heavy in ("numpy", "sqlalchemy", "PySide6", "platformdirs", "asyncio", "dataclasses"):
+    for heavy in ("numpy", "sqlalchemy", "PySide6", "platformdirs", "asyncio"):
         assert heavy not in imports
+    if arguments != ["--help"]:  # Since Python 3.14, argparse itself imports it to colour the help.
+        assert "dataclasses" not in imports
 
 
 def test_every_command_has_help(capsys):

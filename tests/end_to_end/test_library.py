@@ -55,6 +55,7 @@ def test_a_cue_sheets_album_is_found_and_heard_whole_with_its_cover(sound, tmp_p
         assert shown.split() == ["Harbour", Path(now["art"]).as_uri()]
         assert seen(now["art"])[2] == (255, 0, 0, 255)
         wait_for(lambda: status()["title"] == "Noon")
+        recorder.record(0.5)  # The end of the album is still on its way through the server.
         heard = recorder.since(mark)
         assert "Nothing in the library matches" in attempt("library", "play", "zebra").stderr
     levels = [strength(heard, hertz, window=2205) for hertz in PITCHES]

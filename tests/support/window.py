@@ -53,6 +53,7 @@ def until(condition, seconds=30):
 
 class Desk:
     def __init__(self, *, show=True, demo=False):
+        QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)  # For `pick`.
         self._skipped = 0.0
         self.player = FakePlayer(lambda: time.monotonic() + self._skipped)
         self.program = Program(Paths.own(), self.player, demo=demo, with_window=True)

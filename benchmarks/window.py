@@ -1,11 +1,11 @@
 """How long the window keeps a listener waiting, and what it costs.
 
-    python -m benchmarks.window [stalls] [cost]
+    python -m benchmarks.window [cost] [pages] [stations]
 
-`stalls` drives the window in this process, on Xvfb with a silent player, through an empty log, a
-million invented plays and 50,000 invented stations. A stall is the longest gap between the beats of
-a 2 ms timer; its CPU figure leaves out time given to other programs.
-`cost` runs the real program with libVLC, with and without its window.
+`cost` runs the real program with libVLC, with and without its window. The others drive the window
+on Xvfb with a silent player: `pages` with a million plays, 50,000 files and 1,000 likes, and
+`stations` with 50,000 channels, all invented. A stall is the longest gap between the beats of a
+2 ms timer; its CPU figure leaves out time given to other programs.
 """
 
 import gc
@@ -16,7 +16,7 @@ import sqlite3
 import sys
 import tempfile
 import time
-from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -27,17 +27,21 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
+from rlradio.library.index import Index
+from rlradio.library.search import summary
+from rlradio.model import MarkKind
 from rlradio.paths import Paths
 from rlradio.radio import commands as cmd
 from rlradio.remote.client import ask
+from rlradio.sources.given import stations_from
 from tests.support.program import running, screen, xdotool
 from tests.support.sound import SoundServer
 from tests.support.station_audio import encode, tone
 from tests.support.window import Desk, channel, furnish
 
-PLAYS, STATIONS, SEED_PLAYS = 1_000_000, 50_000, 1000
+PLAYS, FILES, LIKES, STATIONS, SEED_PLAYS = 1_000_000, 50_000, 1000, 50_000, 1000
 GENRES = ("Blues", "Jazz", "Pop", "Metal", "Ambient", "Classical", "Rock", "Opera", "Baroque")
-REPEATS = 9
+REPEATS = 7
 PAGES = 7
 
 
@@ -82,7 +86,7 @@ def rest(seconds):
 
 
 def settle():
-    """Wait until the shelf is measured and the agent has caught up."""
+    """Wait until the songs are measured and the agent has caught up."""
     while np.ptp(rest(0.7)[:, 1]) > 60:
         pass
 
@@ -128,6 +132,21 @@ def has_snapshot(store):
         return connection.exec_driver_sql("SELECT count(*) FROM snapshots").scalar()
 
 
+def add_library_and_likes(folder):
+    from benchmarks.library import make_library
+
+    make_library(folder, FILES)
+    with opened() as desk:
+        desk.program.store.channels.add("Mine", stations_from(str(folder)))
+        desk.send(cmd.Reload())
+        for n in range(LIKES):
+            desk.program.send(cmd.SetMark(MarkKind.LIKE, f"Band {n % 90}", f"Song {n}", True))
+        rest(2)
+        while summary(Index(Paths.own().library), folder).scanned_at is None:
+            rest(2)
+        desk.send(cmd.Save())
+
+
 def multiply_log():
     """As after years of use: a long log, and an agent whose snapshot is up to date."""
     with opened() as desk:
@@ -146,13 +165,19 @@ def multiply_log():
 
 
 def open_page(desk, name):
-    """Until it has loaded and is painted."""
+    """Until it is painted with what it has to show. Covers may follow."""
     window = desk.window
+    has_content = {
+        "Liked": lambda page: page.table.content.rows,
+        "History": lambda page: page.table.content.rows,
+        "Library": lambda page: page.albums.content.rows,
+        "Taste": lambda page: page.channels.rows,
+    }.get(name, lambda page: True)
 
-    def loaded():
-        return not window.client.pending and (window.repaint() or True)
+    def painted():
+        return has_content(window.pages.page(name)) and (window.repaint() or True)
 
-    return timed(lambda: window.open_page(name), loaded)
+    return timed(lambda: window.open_page(name), painted)
 
 
 def press_next(desk):
@@ -160,24 +185,25 @@ def press_next(desk):
     return timed(desk.find("Next").click, lambda: desk.status.playing.play_id != before)
 
 
-def time_log():
-    results = defaultdict(list)
-    for _ in range(REPEATS):
-        with opened() as desk:
-            settle()
-            results["Next, until its title shows"].append(press_next(desk))
-            settle()
-            for name in desk.window.pages.offered[1:]:
-                results[f"Open {name}"].append(open_page(desk, name))
-    for what, each in results.items():
-        show(what, each)
+def time_pages():
+    """In a new process, so that the first opening of each page includes its imports."""
+    with opened() as desk:
+        rest(4)
+        results = {"Next, until its title shows": press_next(desk)}
+        for opening in ("first", "again"):
+            for name in desk.window.pages.offered[::-1]:
+                results[f"Open {name}, {opening}"] = open_page(desk, name)
+        del results["Open Listen, first"]
+    return results
+
+
+def time_history():
     with opened() as desk:
         page = desk.page("History")
         table, search = page.table, page.search_field
-        settle()
-        if len(table.content.rows) >= 100:
-            far = timed(lambda: None, lambda: table.scrollToBottom() or table.content.rows[5000:])
-            show("Scroll back 5,000 plays", [far])
+        rest(4)
+        far = timed(lambda: None, lambda: table.scrollToBottom() or table.content.rows[5000:])
+        show("Scroll back 5,000 plays", [far])
         missing = timed(lambda: search.setText("zzz"), lambda: not table.content.rows)
         show("Search that finds nothing", [missing])
 
@@ -206,30 +232,38 @@ def time_stations(folder):
         show("Take up a change", [timed(reload, lambda: mixer.rows.entries is not entries)])
 
 
-def scene(name, music):
+def with_qt(job, *arguments):
     sys.setswitchinterval(0.001)  # As the program does.
     application = QApplication([])
-    with home(music, list(seed_plays()) if name == "million" else ()) as folder:
-        if name == "million":
-            multiply_log()
-        if name == "stations":
-            time_stations(folder)
-        else:
-            time_log()
+    result = job(*arguments)
     application.shutdown()
+    return result
 
 
-def stalls(music):
-    for name, title in (
-        ("empty", "An empty log"),
-        ("million", f"{PLAYS:,} plays"),
-        ("stations", f"{STATIONS:,} stations"),
-    ):
-        print(title, flush=True)
-        child = multiprocessing.get_context("spawn").Process(target=scene, args=(name, music))
-        child.start()
-        child.join()
-        assert child.exitcode == 0
+def in_new_process(job, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(with_qt, job, *arguments).result()
+
+
+def pages(music):
+    print(f"{PLAYS:,} plays, {FILES:,} files and {LIKES:,} likes", flush=True)
+    with home(music, list(seed_plays())) as folder:
+        in_new_process(add_library_and_likes, folder / "library")
+        in_new_process(multiply_log)
+        show_pages()
+
+
+def show_pages():
+    runs = [in_new_process(time_pages) for _ in range(REPEATS)]
+    for what in runs[0]:
+        show(what, [run[what] for run in runs])
+    in_new_process(time_history)
+
+
+def stations(music):
+    print(f"{STATIONS:,} stations", flush=True)
+    with home(music) as folder:
+        in_new_process(time_stations, folder)
 
 
 def usage(what, process, seconds=20):
@@ -246,7 +280,7 @@ def cost(music):
         for what, arguments in (("Without the window", ["--no-gui"]), ("With it", [])):
             with running(*arguments, PULSE_SERVER=sound.address) as child:
                 process = psutil.Process(child.pid)
-                while process.cpu_percent(2) > 5:  # The shelf is being measured.
+                while process.cpu_percent(2) > 5:  # The songs are being measured.
                     pass
                 usage(what, process)
                 if not arguments:
@@ -266,7 +300,7 @@ def main():
         for name, number in itertools.product(GENRES, range(8)):
             Path(folder, name).mkdir(exist_ok=True)
             Path(folder, name, f"{name} tune {'ABCDEFGH'[number]}.mp3").write_bytes(sound)
-        for part in (cost, stalls):
+        for part in (cost, pages, stations):
             if part.__name__ in (sys.argv[1:] or [part.__name__]):
                 part(Path(folder))
 

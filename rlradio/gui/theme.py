@@ -27,6 +27,7 @@ class Colours:
     trouble: str
     trouble_ground: str
     channels: tuple[str, ...]
+    """The default channels have the first nine, so a newcomer's genres begin at the tenth."""
 
     def channel(self, index: int | None) -> QColor:
         return QColor(self.accent if index is None else self.channels[index % len(self.channels)])
@@ -46,7 +47,7 @@ LIGHT = Colours(
     trouble_ground="#fcebe2",
     channels=(
         *("#2b6bdb", "#b55e00", "#cf3480", "#6353d2", "#087f83", "#37822f"),
-        *("#cf3f27", "#a03fc0", "#86750a", "#127aa8", "#985c3c", "#5b6d86"),
+        *("#cf3f27", "#a03fc0", "#86750a", "#0a7f52", "#8444d8", "#cc2c48"),
     ),
 )
 DARK = Colours(
@@ -63,7 +64,7 @@ DARK = Colours(
     trouble_ground="#38241e",
     channels=(
         *("#6ea6ff", "#f2ab4a", "#f97fb7", "#a598ff", "#45c9c6", "#80ca70"),
-        *("#ff8670", "#d88af0", "#d3c25a", "#5fc3ee", "#d6a080", "#a0b1c9"),
+        *("#ff8670", "#d88af0", "#d3c25a", "#4fd39a", "#c39bff", "#ff8597"),
     ),
 )
 

@@ -20,6 +20,9 @@ def test_no_text_is_clipped_or_overlaps_on_any_page(qtbot, tmp_path, scene):
             for view in scenes.views(desk):
                 assert view == "compact" or desk.window.size().toTuple() == size, view
                 assert faults(desk.window, may_cut_short=scene == "long") == [], (view, size)
+        for form in scenes.forms(desk):
+            assert faults(form, may_cut_short=scene == "long") == [], form.windowTitle()
+            assert form.height() <= 600, form.windowTitle()
 
 
 def test_the_check_finds_each_kind_of_fault(qtbot):

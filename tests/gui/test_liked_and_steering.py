@@ -22,7 +22,7 @@ def test_a_liked_song_is_played_saved_looked_up_unliked_and_liked_again(
     until(lambda: page.table.selected and page.table.selected.file)
     desk.click("Next")
     second = desk.playing(other_than=first)
-    desk.click("Play it")
+    desk.click("Play now")
     assert desk.playing(other_than=second).title == first.title
 
     desk.click("Save…")

@@ -8,11 +8,18 @@ import itertools
 import random
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
-from PySide6.QtCore import QBuffer, QPointF, Qt
+from PySide6.QtCore import QBuffer, QPointF
 from PySide6.QtGui import QColor, QImage, QLinearGradient, QPainterPath
 from PySide6.QtWidgets import QScrollArea
 
+from rlradio.gui.dialogs.add_channel import add_channel
+from rlradio.gui.dialogs.bans import show_bans
+from rlradio.gui.dialogs.channel_editor import edit_channel
+from rlradio.gui.dialogs.scrobbling import ask_token
+from rlradio.gui.dialogs.transfers import export_log
+from rlradio.gui.shell.keys import show_keys
 from rlradio.gui.shell.window import Mode
 from rlradio.gui.widgets.drawing import draw_dot, painter_on
 from rlradio.learning import Candidate, Lessons, make_agent
@@ -159,16 +166,12 @@ def opened(scene, folder):
         else:
             desk.send(cmd.SetMix(sliders))
             until(lambda: all(each.ready for each in desk.status.channels.values()))
-            for _ in range(4):
-                desk.press(Qt.Key.Key_L)
-                before = desk.hear(6)
-                until(lambda: desk.status.playing.liked)
-                desk.send(cmd.Next())
-                desk.playing(other_than=before)
-            until(lambda: desk.status.can_go_back)
-            desk.send(cmd.Next("blues"))
-            desk.settle()
-            desk.press(Qt.Key.Key_L)
+            for name in ("soul", "reggae", "ambient", "blues"):
+                desk.hear(6)
+                desk.send(cmd.Next(name))
+                until(lambda name=name: desk.playing().channel.id == name)
+                desk.click("Like")
+                desk.find("Unlike")
         if scene == "long":
             desk.send(cmd.SetNotice("disk", "The disk is full, so nothing is stored. " * 5))
             desk.send(cmd.SetSleepTimer(7200))
@@ -200,8 +203,31 @@ def views(desk):
     window.resize(size)
     desk.settle()
     yield "full-screen"
+    if not desk.status.playing:
+        window.set_mode(Mode.WELCOME)
+        desk.settle()
+        yield "welcome"
     window.set_mode(Mode.COMPACT)
     desk.settle()
     yield "compact"
     window.set_mode(Mode.PAGES)
     window.resize(size)
+
+
+def forms(desk):
+    """Opens and yields each of the larger forms in turn."""
+    window, client = desk.window, desk.window.client
+    for show in (
+        add_channel,
+        partial(add_channel, text="/music"),
+        partial(edit_channel, channel="blues"),
+        export_log,
+        show_bans,
+        show_keys,
+        partial(ask_token, signed_in=None),
+    ):
+        show(window, client)
+        form = until(desk.open_form)
+        desk.settle()
+        yield form
+        form.reject()

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QModelIndex, QPointF, QRectF
+from PySide6.QtGui import QColor, QCursor, QPainter
 
 from rlradio.gui.dialogs.bans import offer_bans, show_bans
 from rlradio.gui.dialogs.songs import copy_name, offer_lookups
@@ -52,6 +52,7 @@ class HistoryPage(Page):
         self.table, self._empty = Table("History", columns, self._offer), EmptyState("history")
         self.table.chosen.connect(self._show_tools)
         self.table.activated.connect(self._replay)
+        self.table.clicked.connect(self._replay_if_on_triangle)
         self.table.copy_wanted.connect(self._copy)
         self.table.verticalScrollBar().valueChanged.connect(self._read_on)
         self._again = Button("Replay", self._replay, "play", Look.QUIET)
@@ -158,6 +159,12 @@ class HistoryPage(Page):
         playing = status.playing.track_id if status.playing else ""
         if play and status.rules.track_choice and play.track_id != playing:
             self.client.send(cmd.Replay(play.track_id))
+
+    def _replay_if_on_triangle(self, index: QModelIndex) -> None:
+        pointer = self.table.viewport().mapFromGlobal(QCursor.pos())
+        at_the_end = self.table.visualRect(index).right() - pointer.x() < 28
+        if index.column() == 0 and at_the_end and self._again.isEnabled():
+            self._replay()
 
     def _toggle_like(self) -> None:
         if play := self.table.selected:

@@ -52,7 +52,7 @@ class LikedPage(Page):
         self.table.chosen.connect(self._show_tools)
         self._covers.loaded.connect(self.table.viewport().update)
         self._count = ElidedLabel("muted")
-        self._play = Button("Play it", self._play_selected, "play", Look.PRIMARY)
+        self._play = Button("Play now", self._play_selected, "play", Look.PRIMARY)
         self._unlike = Button("Unlike", self._unlike_selected, "liked")
         self._look_up = Button("Look up", icon="search").opens(self._offer_lookups)
         foot = row(8, self._count, self._look_up, self._unlike, self._play)

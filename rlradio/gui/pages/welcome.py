@@ -1,11 +1,12 @@
 """The first launch's question. Nobody is contacted until it has been answered."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QWidget
 
 from rlradio.gui.pages.page import Page
 from rlradio.gui.state.client import RadioClient
-from rlradio.gui.theme import font
+from rlradio.gui.theme import ARTWORK, font
 from rlradio.gui.widgets.buttons import Button, Chip, Look, Switch
 from rlradio.gui.widgets.inputs import field
 from rlradio.gui.widgets.labels import Label
@@ -43,9 +44,15 @@ class WelcomePage(Page):
         self._saver = Switch("Data saver", lambda on: client.set(data_saver="on" if on else "off"))
         self._saver.setToolTip("At most two stations at once, and a daily limit")
         self._notice = Label(tone="muted", face=font(0.92), wrap=True)
-        for label in (title, how):
+        logo = Label()
+        logo.setPixmap(
+            QIcon(str(ARTWORK / "icon.svg")).pixmap(QSize(56, 56), self.devicePixelRatio())
+        )
+        for label in (logo, title, how):
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        question = framed(column(title, how, 14, self._flow, 6, row(STRETCH, self._other, STRETCH)))
+        question = framed(
+            column(logo, title, how, 14, self._flow, 6, row(STRETCH, self._other, STRETCH))
+        )
         small_print = row(self._notice, self._saver, gap=24)
         small_print.setStretch(0, 1)
         foot = framed(column(row(STRETCH, skip, self._start, STRETCH, gap=12), small_print, gap=16))

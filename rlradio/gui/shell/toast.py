@@ -11,11 +11,13 @@ from rlradio.gui.widgets.buttons import Button, icon_button
 from rlradio.gui.widgets.labels import Label
 from rlradio.gui.widgets.layouts import row
 
+ABOVE_FOOT = 60
+"""Clear of the buttons at the foot of a page."""
 LEAST_MS, MS_A_LETTER = 4000, 60
 
 
 class Toast(QFrame):
-    """It floats at the foot of `area()`, and goes when there has been time to read it."""
+    """It floats in `area()`, and goes when there has been time to read it."""
 
     def __init__(self, client: RadioClient, window: QWidget, area: Callable[[], QWidget]) -> None:
         super().__init__(window)
@@ -45,7 +47,8 @@ class Toast(QFrame):
         buttons = 72 + (self._undo_button.sizeHint().width() + 8) * bool(self._undo)
         width = min(words + buttons, area.width() - 20, 760)
         height = self.heightForWidth(width)
-        corner = QPoint((area.width() - width) // 2, area.height() - height - 10)
+        top = 10 if area is self.window() else area.height() - height - ABOVE_FOOT
+        corner = QPoint((area.width() - width) // 2, top)
         self.resize(width, height)
         self.move(area.mapTo(self.window(), corner))
 

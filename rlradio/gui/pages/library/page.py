@@ -56,7 +56,7 @@ class LibraryPage(Page):
         self.songs.activated.connect(self._play_selected)
         self._back = icon_button("All albums", "left", partial(self._open_album, None))
         self._about, self._count = ElidedLabel(face=font(1.15, bold=True)), ElidedLabel("muted")
-        self._play = Button("Play it", self._play_selected, "play", Look.PRIMARY)
+        self._play = Button("Play now", self._play_selected, "play", Look.PRIMARY)
         self._listing = framed(
             column(row(self._back, 4, self._about, self._play, gap=4), self.songs)
         )

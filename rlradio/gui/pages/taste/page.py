@@ -59,6 +59,7 @@ class TastePage(Page):
         self._artists.hide()
         self._stations.hide()
         self._sheet = scrolling(column(*sections, STRETCH, gap=20, margins=(8, 0, 8, 8)))
+        self.stations.table.chosen.connect(self._scroll_to_station)
         self._sheet.setAccessibleName("What was learned")
         self._sheet.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         learn = partial(choose_history, self, client)
@@ -126,6 +127,13 @@ class TastePage(Page):
             self._empty.show_text(
                 "Your taste will show here", "Skip some songs, and hear others out."
             )
+
+    def _scroll_to_station(self) -> None:
+        """The table does not scroll by itself, so the page follows its keyboard."""
+        table = self.stations.table
+        if table.hasFocus() and (sheet := self._sheet.widget()):
+            place = table.viewport().mapTo(sheet, table.visualRect(table.currentIndex()).center())
+            self._sheet.ensureVisible(0, place.y())
 
     def _matching(self) -> dict[str, float]:
         played, sliders = (self._figures or NOTHING).played, self.client.status.sliders

@@ -61,6 +61,12 @@ def take_all(folder, scene, size):
 
 def take_manual():
     with staged("full", *USUAL_SIZE.toTuple(), 1.5) as desk:
+        for _ in range(8):  # For a song that the agent chose, with its reason, and a cover.
+            desk.hear(30)
+            desk.send(cmd.Next())
+            desk.settle()
+            if desk.playing().art and desk.playing().channel.id in ("blues", "ambient"):
+                break
         for theme, view, picture in pictures(desk):
             if name := MANUAL.get((theme, view)):
                 picture.save(str(ROOT / f"docs/images/{name}.png"))

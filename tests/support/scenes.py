@@ -61,7 +61,7 @@ def title_of(name, number):
 def artwork(seed):
     """An abstract cover, as PNG: a sun over bands of hills."""
     chance, side = random.Random(seed), 600
-    hue, image = chance.random(), QImage(side, side, QImage.Format.Format_RGB32)
+    hue, image = chance.uniform(0.56, 0.82), QImage(side, side, QImage.Format.Format_RGB32)
     sky = QLinearGradient(0, 0, 0, side * 0.7)
     sky.setColorAt(0, QColor.fromHsvF(hue, 0.75, 0.45))
     sky.setColorAt(1, QColor.fromHsvF((hue + 0.3) % 1, 0.45, 1))

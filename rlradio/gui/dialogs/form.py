@@ -42,9 +42,11 @@ class Form(QDialog):
         self._cancel = Button("Cancel", self.reject)
         self._doing = ElidedLabel("muted")
         self.buttons = row(self._doing, self._cancel, self.go)
-        name = Label(shortened(title, 120), face=font(1.35, bold=True), wrap=True)
+        name = ElidedLabel(face=font(1.35, bold=True))
+        name.shrink_to_two_lines()
+        name.show_text(title)
         self.setLayout(
-            column(name, *parts, self.refusal, 4, self.buttons, gap=10, margins=(22, 18, 22, 18))
+            column(name, *parts, self.refusal, 4, self.buttons, gap=10, margins=(22, 14, 22, 18))
         )
         self.refusal.hide()
         self._cancel.setVisible(submit is not None)

@@ -72,8 +72,7 @@ class PlayerPanel(PlayerView):
     def __init__(self, client: RadioClient, compact: Action, full_screen: Action) -> None:
         super().__init__(client, 1.9, 1.2)
         self._source, self._reason = SourceLabel(), ElidedLabel("muted", font(0.95), lines=2)
-        self.title.shrinks = True
-        self.title.setFixedHeight(round(self.title.fontMetrics().height() * 1.4))
+        self.title.shrink_to_two_lines()
         for label in (self.title, self.byline, self._reason):
             label.centred = True
         self._source.centred = True
@@ -157,8 +156,8 @@ class PlayerBar(PlayerView):
             *transport,
             margins=(10, 10, 10, 10),
         )
-        body.setStretch(2, 1)
-        body.setStretch(4, 1)
+        body.setStretch(2, 4)
+        body.setStretch(4, 3)
         self.setLayout(body)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         client.follow(self.refresh)

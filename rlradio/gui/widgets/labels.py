@@ -55,6 +55,11 @@ class ElidedLabel(Label):
             self._tone = tone
             self.update()
 
+    def shrink_to_two_lines(self) -> None:
+        """Text that is too long for one line gets two, in smaller letters."""
+        self.shrinks = True
+        self.setFixedHeight(round(self.fontMetrics().height() * 2 * SMALLER) + 2)
+
     def sizeHint(self) -> QSize:
         return QSize(40, self.lines * self.fontMetrics().height())
 

@@ -27,7 +27,7 @@ from rlradio.store import Store
 from rlradio.words import clock, counted
 
 ALBUMS_AT_ONCE, MOST_SONGS = 120, 200
-POLL_MS = 1500
+FIRST_POLL_MS, POLL_MS = 100, 1500
 COVER_SIDE, COVER_BYTES = 320, 32 << 20
 
 
@@ -39,9 +39,10 @@ class LibraryPage(Page):
         self._reading, self._counting = LatestRead(client), LatestRead(client)
         self._summaries: Sequence[Summary] | None = None
         self._album: Album | None = None
-        self._polls, self._has_more = 0, False
-        self._poll = QTimer(self, singleShot=True, interval=POLL_MS)
-        self._poll.timeout.connect(self._count_again)
+        self._counted_for: object = None
+        self._has_more = self._rescan_is_due = False
+        self._poll = QTimer(self, singleShot=True)
+        self._poll.timeout.connect(self._count_songs)
         self._field = self.add_search("Search the library", partial(self._open_album, None))
         self.albums = AlbumGrid(client, self._find_cover)
         self.albums.clicked.connect(self._open_album_at)
@@ -76,35 +77,40 @@ class LibraryPage(Page):
         return Index(self.client.program.paths.library)
 
     def showEvent(self, event: QShowEvent) -> None:
+        """Counting and scanning a large library are slow, so they let the albums show first."""
         super().showEvent(event)
-        self._rescan()
+        self._poll.start(FIRST_POLL_MS)
+        self._rescan_is_due = True
 
     def refresh(self) -> None:
-        index = self._index
+        if self._summaries is not None and self._counted_for != self.client.setup_key:
+            self._count_songs()
+        self._read()
+
+    def _count_songs(self) -> None:
+        if not self.isVisible():
+            return
+        index, self._counted_for = self._index, self.client.setup_key
 
         def count(store: Store) -> list[Summary]:
             return [search.summary(index, root) for root in roots(store.channels.with_folders())]
 
-        self._counting.want((self.client.setup_key, self._polls), count, self._take_summaries)
-        self._read()
-
-    def _count_again(self) -> None:
-        self._polls += 1
-        if self.isVisible():
-            self.refresh()
+        self._counting.want(object(), count, self._take_summaries)
+        if self._rescan_is_due:
+            self._rescan_is_due = False
+            self.client.send(cmd.RescanLibrary())
 
     def _take_summaries(self, summaries: Sequence[Summary]) -> None:
+        changing = _is_scanning(summaries) or summaries != self._summaries
         self._summaries = summaries
         self._count.show_text(_count_words(summaries))
         self._genres.setEnabled(any(each.songs for each in summaries))
-        self._poll.start(POLL_MS * (1 if _is_scanning(summaries) else 10))
+        self._poll.start(POLL_MS * (1 if changing else 10))
         self._read()
 
     def _read(self) -> None:
-        if self._summaries is None:
-            return
         index, album, text = self._index, self._album, self._field.text().strip()
-        key = index.path, [(each.root, each.songs) for each in self._summaries], album, text
+        key = index.path, self._summaries, album, text
         if album:
             self._reading.want(key, lambda _: search.album_songs(index, album.id), self._show_songs)
         elif text:
@@ -154,7 +160,9 @@ class LibraryPage(Page):
             self._empty.show_text(
                 "Nothing matches", "The search looks at artists, albums, titles and genres."
             )
-        elif _is_scanning(self._summaries or ()):
+        elif self._summaries is None:
+            self._empty.hide()
+        elif _is_scanning(self._summaries):
             self._empty.show_text("Reading your music…")
         else:
             detail = "Add a folder, and the radio plays from it too. It never changes your files."

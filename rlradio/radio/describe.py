@@ -39,7 +39,7 @@ SUMMARIES = {
 def welcome(kbps: float) -> str:
     """`kbps` is the mean bit rate of the mix, in which a folder counts as 0."""
     megabytes = max(10, round(USUAL_COST * kbps * 3600 / 8000, -1))
-    cost = f": about {megabytes:.0f} MB an hour with these stations, and more at first"
+    cost = f": about {megabytes:.0f} MB an hour, and more at first"
     return (
         f"RLradio downloads songs ahead, so that Next is instant{cost if kbps else ''}. "
         "To find stations it sends the names of your genres to the Radio Browser directory. "

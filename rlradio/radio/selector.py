@@ -94,7 +94,7 @@ class TrackSelector:
         elif track.has_start:
             play = self.pick(track, choice.reason)
         else:
-            play = self.pick(track, "Joined mid-song, while whole tracks are on their way.")
+            play = self.pick(track, "Joined mid-song.")
         play.decision = replace(
             play.decision,
             agent=agent.name,
@@ -123,7 +123,7 @@ class TrackSelector:
         elif after.runs_on and heard.run < LONGEST_RUN:
             play = self.pick(after, "This station names no tracks, so it runs on.")
         elif overshoot > OVERSHOOT_SECONDS and not any(each.is_ready for each in self.offered()):
-            play = self.pick(after, "Staying on this station until whole tracks are ready.")
+            play = self.pick(after, "Staying on this station for now.")
         else:
             return None
         play.run, play.loudness = heard.run + 1, loudness if after.runs_on else None

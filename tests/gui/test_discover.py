@@ -121,6 +121,18 @@ def test_a_directory_that_is_down_is_said_in_place(folders, directory, open_desk
     desk.sees("No station matches")
 
 
+def test_a_stations_names_are_swapped_in_one_step_and_back(station, open_desk):
+    url = station.serve("/a", Stream([tone_song(440, 300, "Dusk - Vela")], speed=5))
+    furnish([channel("Blues", url)])
+    desk = open_desk()
+    until(lambda: desk.playing().title == "Vela")
+    desk.click("More about this song")
+    desk.choose("Swap this station’s artist and title")
+    until(lambda: desk.playing().title == "Dusk")
+    desk.click("Undo")
+    until(lambda: desk.playing().title == "Vela")
+
+
 def test_a_dead_channel_says_so_in_its_row(station, folders, open_desk):
     furnish([channel("Old", station.serve("/gone", Reply(status=404))), folders[1]])
     desk = open_desk()

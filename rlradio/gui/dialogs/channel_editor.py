@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from rlradio.errors import RadioError
 from rlradio.gui.dialogs.form import Form, pick_folder
+from rlradio.gui.dialogs.songs import swap_names
 from rlradio.gui.state.client import RadioClient
 from rlradio.gui.theme import font
 from rlradio.gui.widgets.buttons import Button, Switch, icon_button
@@ -107,7 +108,9 @@ class StationEditor(QFrame):
         hint = Label(
             "Further addresses, one a line, are tried in turn.", "muted", font(0.9), wrap=True
         )
-        parts = () if station.is_folder else (hint, self._encoding)
+        swap = partial(swap_names, self._client, station.id)
+        names = row(self._encoding, Button("Swap artist and title", swap))
+        parts = () if station.is_folder else (hint, names)
         return framed(column(self._mirrors, *parts, gap=4, margins=(0, 0, 6, 4)))
 
     def edited(self) -> Station | None:

@@ -4,7 +4,7 @@ import time
 from functools import partial
 
 from rlradio.gui.dialogs import bans
-from rlradio.gui.dialogs.songs import copy_name, offer_lookups
+from rlradio.gui.dialogs.songs import copy_name, offer_lookups, swap_names
 from rlradio.gui.state.client import RadioClient
 from rlradio.gui.state.marks import MarkEditor
 from rlradio.gui.widgets.buttons import Menu
@@ -66,6 +66,8 @@ def offer_song(client: RadioClient, menu: Menu) -> None:
         copy = partial(copy_name, client, playing.artist, playing.title)
         menu.item("Copy the name", copy, enabled=bool(playing.title))
         offer_lookups(client, playing.artist, playing.title, menu.submenu("Look up"))
+        if playing.can_swap_names and not client.status.rules.blind:
+            menu.item("Swap this station’s artist and title", partial(swap_names, client))
 
 
 def toggle_mute(client: RadioClient) -> None:

@@ -37,7 +37,7 @@ def captions(status: Status) -> Captions:
         title=playing.title or playing.station or channel,
         byline=" · ".join(filter(None, (playing.artist, playing.album))),
         channel=channel,
-        station=" · ".join(filter(None, ("Live" * playing.live, station))),
+        station=" · ".join(filter(None, ("Live" * (playing.live or playing.talk), station))),
         reason=" ".join(filter(None, (playing.reason, status.summary))),
     )
 

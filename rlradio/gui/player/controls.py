@@ -213,4 +213,4 @@ def _extent(playing: NowPlaying, position: float) -> tuple[int, str]:
     if playing.length_s:
         return int(playing.length_s), clock(playing.length_s)
     steps = max(position, playing.seekable_s) // USUAL_SECONDS + 1
-    return int(steps * USUAL_SECONDS), "live" if playing.live else "–:––"
+    return int(steps * USUAL_SECONDS), "live" if playing.live or playing.talk else "–:––"

@@ -67,6 +67,11 @@ class ListenerProfile:
         self._take(stored, afresh=True)
 
     @property
+    def owner(self) -> str:
+        """The id of the listener for whom things are kept. Empty for a guest."""
+        return "" if self.guest else self.listener.id
+
+    @property
     def playable(self) -> Collection[str]:
         return self.channels if self._all_channels else self.sliders
 

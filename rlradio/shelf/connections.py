@@ -1,9 +1,9 @@
-"""The connections to stations: which are open, and how each station has been doing."""
+"""The connections to stations: which are open, and when to open and close them."""
 
 import logging
 from bisect import insort
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from rlradio.model import MAX_NAME, Channel, Standing, Station
@@ -11,6 +11,7 @@ from rlradio.scheduler import Scheduler
 from rlradio.shelf import refill
 from rlradio.shelf.notes import StationNotes
 from rlradio.shelf.refill import Allowance, Stock
+from rlradio.shelf.station_connection import StationConnection
 from rlradio.shelf.stations import choice
 from rlradio.shelf.stations.judge import StationJudge
 from rlradio.shelf.stations.record import Content
@@ -22,12 +23,6 @@ FORGIVE_SECONDS = 600
 """After this long a station that failed is tried again, even if another is working."""
 JUNK_SECONDS, REST_SECONDS = 1800, 3600
 """A station that sends this much of talk and repeats is left alone for this long."""
-WITHOUT_TRACK_SECONDS = 3600
-"""One that sends this much with no new track, whatever the cause, is closed during a pause."""
-TALK_SECONDS = 600
-"""The same for a talk station. Until then it may yet prove to be music."""
-TRACK_BYTES = 8_000_000
-"""The least room to keep for the track that a station is sending."""
 
 Connect = Callable[..., Receiver]
 """Takes what `StreamReceiver` takes."""
@@ -35,81 +30,6 @@ Connect = Callable[..., Receiver]
 _WASTE: dict[Outcome | None, Content] = {Outcome.JUNK: Content.JUNK, Outcome.BROKEN: Content.BROKEN}
 
 log = logging.getLogger(__name__)
-
-
-@dataclass(eq=False)
-class StationConnection:
-    """Owns how one station has been doing, whether or not it is open."""
-
-    channel: str
-    station: Station
-    keeps_talk: bool = False
-    is_talk: bool = False
-    """It is a talk station, which is played live and never stocked."""
-    receiver: Receiver | None = None
-    trouble: Health | None = None
-    """Its last failure, until it is heard from again."""
-    receiving: bool = False
-    is_public: bool = True
-    """It answered from the internet, not from the local network."""
-    found_down: bool = False
-    """Since it was opened, it has kept failing while other stations were received."""
-    is_extra: bool = False
-    """It was opened for a burst or to see whether it is back, not for its channel's stock."""
-    changed_at: float = float("-inf")
-    heard_at: float = float("-inf")
-    """When its receiver last reported anything."""
-    rests_until: float = float("-inf")
-    delivered: int = 0
-    """Whole tracks since it was opened."""
-    junk_seconds: float = 0.0
-    """Of talk, ads and repeats since its last new song."""
-    seconds_without_track: float = 0.0
-    """Those, and the seconds of fragments too."""
-    waste: str = ""
-    """What the last of those was, in plain words."""
-    at_boundary: bool = False
-    """A track has just ended, so hanging up now wastes nothing."""
-    arriving: Recording | None = None
-    largest: float = 0.0
-    """The bytes of its largest recent piece."""
-
-    @property
-    def works(self) -> bool:
-        return self.receiver is not None and self.trouble is None
-
-    @property
-    def wants_speech(self) -> bool:
-        return self.keeps_talk or self.is_talk
-
-    @property
-    def yields_nothing(self) -> bool:
-        """For the shelf, so that it is not worth its data during a pause."""
-        return self.seconds_without_track > (
-            TALK_SECONDS if self.is_talk else WITHOUT_TRACK_SECONDS
-        )
-
-    @property
-    def arrived(self) -> int:
-        return self.arriving.size if self.arriving else 0
-
-    @property
-    def room_needed(self) -> float:
-        """The room to keep for it on the shelf."""
-        return max(TRACK_BYTES, 1.5 * self.largest, 1.5 * self.arrived)
-
-    def count_delivery(self) -> None:
-        self.delivered, self.at_boundary = self.delivered + 1, True
-
-    def count_new_song(self) -> None:
-        self.junk_seconds = self.seconds_without_track = 0
-
-    def count_piece(self, seconds: float, what: str, *, useless: bool, ended: bool = False) -> None:
-        """It sent something that is no new song. `ended` if that has just run to its end."""
-        self.waste = what if useless or not self.junk_seconds else self.waste
-        self.junk_seconds += seconds if useless else 0
-        self.seconds_without_track += seconds
-        self.at_boundary |= ended
 
 
 class Connections:
@@ -340,7 +260,8 @@ class Connections:
         """With its connections as they are now. Talk does not stand in for a station of music."""
         stations = self._by_channel[stock.channel]
         music = [conn for conn in stations if not conn.is_talk]
-        return replace(stock, streams=sum(conn.works for conn in music or stations))
+        streams = sum(conn.works for conn in music or stations)
+        return replace(stock, streams=streams, has_songs=bool(music))
 
     def _open_ones(self) -> list[StationConnection]:
         return [conn for conn in self.all() if conn.receiver]

@@ -39,6 +39,8 @@ class Stock:
     """Whole and unheard, the repeats included."""
     streams: int
     """Working connections."""
+    has_songs: bool = True
+    """False if all its stations are talk, of which a burst has no use for more."""
 
     @property
     def level(self) -> int:
@@ -91,7 +93,7 @@ def is_burst(
 
 def wants_stream(stock: Stock, allowed: Allowance) -> bool:
     """Whether to open one more station of this channel."""
-    if allowed.burst:
+    if allowed.burst and stock.has_songs:
         return stock.level < stock.depth
     if allowed.saver and allowed.total >= SAVER_ENOUGH and (stock.level or stock.demand < 0.2):
         return False
@@ -112,7 +114,7 @@ def may_hang_up(stock: Stock, allowed: Allowance, delivered: int, rival: float) 
     """Asked just as a connection has completed a track, its `delivered`-th. `rival` is the highest
     demand among the channels that have no connection."""
     full = stock.level + stock.streams - 1 >= stock.depth
-    if allowed.burst:
+    if allowed.burst and stock.has_songs:
         return stock.level >= stock.depth
     if not allowed.saver:
         return full

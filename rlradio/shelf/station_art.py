@@ -7,8 +7,8 @@ from rlradio.covers.cache import CoverCache
 from rlradio.covers.stations import Address, SentArt, StationCovers
 from rlradio.errors import RadioError
 from rlradio.scheduler import Scheduler
-from rlradio.shelf.connections import StationConnection
 from rlradio.shelf.shelf import Shelf
+from rlradio.shelf.station_connection import StationConnection
 from rlradio.shelf.track import Track
 
 

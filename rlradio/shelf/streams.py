@@ -10,12 +10,13 @@ from rlradio.model import Channel, Station
 from rlradio.scheduler import Scheduler
 from rlradio.settings import Settings
 from rlradio.shelf import refill
-from rlradio.shelf.connections import Connect, Connections, StationConnection
+from rlradio.shelf.connections import Connect, Connections
 from rlradio.shelf.notes import StationNotes
 from rlradio.shelf.refill import Allowance, Stock
 from rlradio.shelf.shelf import Shelf
 from rlradio.shelf.source import Activity, Demand, StationHealth
 from rlradio.shelf.station_art import StationArt
+from rlradio.shelf.station_connection import StationConnection
 from rlradio.shelf.stations.judge import StationJudge
 from rlradio.shelf.stations.record import Content
 from rlradio.shelf.stations.renamer import Renamer

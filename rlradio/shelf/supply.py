@@ -172,7 +172,10 @@ class Supply:
                     log.exception("A source failed")
         if self._keeper and not demand.offline:
             streams = refill.MAX_STREAMS if self._streams.is_burst else 0
-            wanted = {channel: round(streams * share) for channel, share in demand.shares.items()}
+            wanted = {
+                channel: 0 if self.connections.is_talk_channel(channel) else round(streams * share)
+                for channel, share in demand.shares.items()
+            }
             playing = self.connections.sending(demand.playing.recording if demand.playing else None)
             waits.append(self._keeper.review(wanted, playing))
         return [wait for wait in waits if wait is not None]

@@ -9,8 +9,9 @@ from math import inf
 from rlradio.errors import RadioError
 from rlradio.model import FIRST_STATIONS, Channel, Standing, Station
 from rlradio.scheduler import Scheduler
-from rlradio.shelf.connections import Connections, StationConnection
+from rlradio.shelf.connections import Connections
 from rlradio.shelf.source import Activity, StationHealth
+from rlradio.shelf.station_connection import StationConnection
 from rlradio.shelf.stations.judge import StationJudge
 from rlradio.shelf.stations.record import Fault
 

@@ -125,11 +125,14 @@ def main():
     try:
         histories = [plays for path in args.exports for plays in people(path)]
         histories = histories[1::2] if args.alternate else histories
-        row(f"{len(histories)} people, {sum(map(len, histories)):,} plays", "all", "new titles")
+        plays = sum(map(len, histories))
+        row(f"People: {len(histories)}, plays: {plays:,}", "all", "new titles")
         for name, make in makers.items():
-            scores = np.array([replay(make(), plays) for plays in histories]).reshape(-1, 2)
+            scores = np.array([replay(make(), each) for each in histories]).reshape(-1, 2)
             row(name, *map(cell, scores.T))
-    except (RadioError, OSError) as error:
+    except KeyError as column:
+        sys.exit(f"A .csv.gz file needs the column {column}.")
+    except (RadioError, OSError, ValueError) as error:
         sys.exit(str(error))
 
 

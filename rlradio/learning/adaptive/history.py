@@ -28,10 +28,10 @@ from rlradio.learning.agent import ArtistAppeal
 from rlradio.model import fold
 
 PRIOR = (
-    (0.2, 0.15),  # the artist's mean surprise lately
+    (0.15, 0.1),  # the artist's mean surprise lately
     (0.04, 0.02),  # the artist's last surprise, while it is recent
-    (0.3, 0.15),  # for a new title: the mean surprise of the artist's other first plays
-    (0.06, 0.01),  # for a new title: how much of the artist has been heard lately
+    (0.35, 0.1),  # for a new title: the mean surprise of the artist's other first plays
+    (0.08, 0.01),  # for a new title: how much of the artist has been heard lately
     (0.06, 0.04),  # the same, for a known title
     (0.7, 0.1),  # the title's mean surprise
     (0.3, 0.1),  # the same, lately

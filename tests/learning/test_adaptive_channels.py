@@ -11,6 +11,7 @@ from rlradio.learning import Candidate
 from rlradio.learning.adaptive.agent import Adaptive
 from rlradio.learning.adaptive.forecast import TERMS, Forecast
 from rlradio.learning.adaptive.reasons import NUMBERS
+from rlradio.learning.adaptive.transitions import TransitionValues
 from rlradio.learning.policy import fit_policy
 from tests.support.learning import EVEN, SKIP, chances, hates, listen, play, started, through_json
 
@@ -293,3 +294,14 @@ def test_the_prior_in_a_policy_file_of_0_1_0_is_used():
     agent = started(policy=policy)
     assert agent.forecast.weights == [0.25] * len(TERMS)
     assert agent.appeal()["metal"].mean < agent.appeal()["blues"].mean - 0.2
+
+
+def test_the_best_transition_is_the_highest_value_of_an_open_action():
+    rng, q, channels = np.random.default_rng(0), TransitionValues(), list("abcde")
+    for _ in range(300):
+        length = rng.integers(1, 3)
+        state = tuple((str(rng.choice(channels)), int(rng.integers(3))) for _ in range(length))
+        q.actions = rng.choice(channels, rng.integers(1, 6), replace=False).tolist()
+        assert q.best(state) == pytest.approx(max(q.value(state, each) for each in q.actions))
+        if rng.random() < 0.2:
+            q.add(state, str(rng.choice(channels)), rng.normal())

@@ -57,7 +57,7 @@ class Adaptive(Agent):
     """Owns the models below, and passes each verdict to all of them."""
 
     name = "adaptive"
-    version = "3"
+    version = "4"
     chooses_tracks = True
 
     def __init__(
@@ -228,7 +228,8 @@ class Adaptive(Agent):
         state, level = session.recent, reward(heard)
         session.record(channel, level, fraction >= WHOLE, heard, weight * (heard - p))
         if "rlearning" not in self.without:
-            self.transitions.learn(state, channel, heard - p, session.recent, weight)
+            q = self.transitions
+            q.average.learn(q, state, channel, heard - p, session.recent, weight)
         self.constraint.record(channel, heard, weight, self.sliders)
         count(self.counts, channel, level)
         self._channel_tally.add(channel, heard, touched)

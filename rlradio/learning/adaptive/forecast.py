@@ -93,7 +93,7 @@ class Forecast:
     def station(self, station: str) -> tuple[float, float]:
         """The mean and variance of how a station differs from its channel, in log-odds."""
         if (stored := self._stations.get(station)) is None:
-            return 0.0, self._station_prior if station else 0.0
+            return 0.0, self._station_prior
         clock, mean, variance = stored
         kept = math.exp((clock - self._clock) / STATION_LIFE)
         return mean * kept, self._station_prior + (variance - self._station_prior) * kept * kept
@@ -109,7 +109,7 @@ class Forecast:
     ) -> float:
         """Take in a verdict, and return the fraction that had been expected."""
         taste, mood, taste_variance, mood_variance, covariance = self.channel(channel)
-        effect, c_station = self.station(station)
+        effect, c_station = self.station(station) if station else (0.0, 0.0)
         c_taste, c_mood = taste_variance + covariance, mood_variance + covariance
         c_weights = list(map(mul, self.variances, x))
 
@@ -121,8 +121,9 @@ class Forecast:
 
         weights, variances = self.weights, self.variances
         for index, c in enumerate(c_weights):
-            weights[index] += c * step
-            variances[index] -= c * c * shrink
+            if c:
+                weights[index] += c * step
+                variances[index] -= c * c * shrink
         shortfall = self._shortfalls.pop(channel, 0.0) + p - heard
         if heard < p and self._mood_prior:
             if shortfall > CHANGE_FROM:

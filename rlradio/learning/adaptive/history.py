@@ -13,7 +13,7 @@ six, and x and the surprise are centred in each group. That compares a track wit
 as a choice does, and leaves out whatever they share, such as a patient evening.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from operator import mul
 from typing import Any, NamedTuple
@@ -52,23 +52,22 @@ TITLE_DECAY = 0.95
 """Applied at each play of that title."""
 GROUP, BATCH, MEMORY = 6, 48, 4000
 USUAL_STEP, CURRENT_STEP = 0.005, 0.3
-_UNKNOWN_ARTIST, _UNKNOWN_TITLE = (0.0,) * 4, (0.0,) * 9
+_UNKNOWN_ARTIST, _UNKNOWN_TITLE, _UNKNOWN = (0.0,) * 4, (0.0,) * 9, (0.0,) * len(PRIOR)
 
 
 class Names(NamedTuple):
     """A track as the records know it."""
 
-    artists: tuple[str, ...]
-    """Folded, the main artist first."""
-    spellings: tuple[str, ...]
+    artists: Mapping[str, str]
+    """Each folded name with its spelling, the main artist first."""
     title: int
     """A checksum, which is shorter to keep. 0 if the track has no title."""
 
 
 @lru_cache(maxsize=4096)
 def names_of(credit: str, title: str) -> Names:
-    spellings, song = artists_of(credit, title), song_key(credit, title.strip())
-    return Names(tuple(map(fold, spellings)), spellings, crc32(song.encode(errors="replace")))
+    artists = {fold(name): name for name in artists_of(credit, title)}
+    return Names(artists, crc32(song_key(credit, title.strip()).encode(errors="replace")))
 
 
 class TrackHistory:
@@ -83,7 +82,8 @@ class TrackHistory:
         self.weights: list[float] = self._regression.weights.tolist()
         self._now = 0
         self._last_title = 0
-        self._batch: list[Sequence[float]] = []
+        self._batch: list[float] = []
+        """For each play, its terms, its surprise and its weight."""
         # Terms as they stood before this group. Later ones would hold the group's own verdicts,
         # which biases the within estimator.
         self._group_artists: dict[str, Sequence[float]] = {}
@@ -93,8 +93,11 @@ class TrackHistory:
 
     def terms(self, names: Names) -> tuple[float, ...]:
         """In the order of `PRIOR`, and all zero for a track of which nothing is known."""
-        artists = [_artist_terms(self.artists.get(key), self._now) for key in names.artists]
-        return _joined(artists, _title_terms(self.titles.get(names.title), self._now))
+        artists, title = list(map(self.artists.get, names.artists)), self.titles.get(names.title)
+        if title is None and not any(artists):
+            return _UNKNOWN
+        now = self._now
+        return _joined([_artist_terms(each, now) for each in artists], _title_terms(title, now))
 
     def lift(self, terms: Sequence[float]) -> float:
         lift: float = sum(map(mul, self.weights, terms))
@@ -104,19 +107,20 @@ class TrackHistory:
         """The terms to give to `learn`: those from before the current group of plays."""
         start, artists = self._now - self._now % GROUP, []
         for key in names.artists:
-            if key not in self._group_artists:
-                self._group_artists[key] = _artist_terms(self.artists.get(key), start)
-            artists.append(self._group_artists[key])
-        if names.title not in self._group_titles:
-            self._group_titles[names.title] = _title_terms(self.titles.get(names.title), start)
-        return _joined(artists, self._group_titles[names.title])
+            if (artist := self._group_artists.get(key)) is None:
+                artist = self._group_artists[key] = _artist_terms(self.artists.get(key), start)
+            artists.append(artist)
+        number = names.title
+        if (title := self._group_titles.get(number)) is None:
+            title = self._group_titles[number] = _title_terms(self.titles.get(number), start)
+        return _joined(artists, title)
 
     def learn(
         self, names: Names, terms: Sequence[float], heard: float, surprise: float, weight: float
     ) -> None:
         now = self._now = self._now + 1
         title = self.titles.get(names.title)
-        for key, spelling in zip(names.artists, names.spellings, strict=True):
+        for key, spelling in names.artists.items():
             record = self.artists.get(key)
             self.artists.put(key, _artist_after(record, now, heard, surprise, weight, not title))
             self._spellings[key] = spelling
@@ -125,7 +129,7 @@ class TrackHistory:
             self.titles.put(names.title, _title_after(title, now, heard, surprise, weight, again))
         self._last_title = names.title
 
-        self._batch.append((*terms, surprise, weight))
+        self._batch += (*terms, surprise, weight)
         if now % GROUP == 0:
             self._group_artists, self._group_titles = {}, {}
         if now % BATCH == 0:
@@ -135,7 +139,7 @@ class TrackHistory:
                 self._spellings = {key: self._spellings[key] for key in self.artists.rows}
 
     def _fit(self) -> None:
-        rows, self._batch = np.array(self._batch), []
+        rows, self._batch = np.fromiter(self._batch, float).reshape(BATCH, -1), []
         groups = rows[:, :-1].reshape(BATCH // GROUP, GROUP, -1)
         centred = (groups - groups.mean(axis=1, keepdims=True)).reshape(BATCH, -1)
         self._regression.learn(centred[:, :-1], centred[:, -1], rows[:, -1])
@@ -172,7 +176,7 @@ class TrackHistory:
             "titles": self.titles.snapshot(),
             "regression": self._regression.snapshot(),
             "position": [self._now, self._last_title],
-            "batch": [list(row) for row in self._batch],
+            "batch": list(self._batch),
             "group": [
                 [[key, list(terms)] for key, terms in group.items()]
                 for group in (self._group_artists, self._group_titles)

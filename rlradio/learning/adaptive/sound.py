@@ -53,12 +53,14 @@ class SoundModel:
         significance = (py / math.sqrt(py_squared) - SOME_TRUST) / (FULL_TRUST - SOME_TRUST)
         return min(1.0, max(0.0, significance)) * min(1.5, py / pp)
 
-    def lifts(self, features: Sequence[Features]) -> Floats:
-        lifts = np.zeros(len(features))
+    def lifts(self, features: Sequence[Features]) -> list[float]:
+        lifts = [0.0] * len(features)
         if trust := self.trust:
             rows = [row for row, each in enumerate(features) if measured(each)]
             values = np.fromiter(chain.from_iterable(features[row] or () for row in rows), float)
-            lifts[rows] = trust * self._predict(values.reshape(-1, FEATURE_COUNT))
+            predictions = self._predict(values.reshape(-1, FEATURE_COUNT)).tolist()
+            for row, prediction in zip(rows, predictions, strict=True):
+                lifts[row] = trust * prediction
         return lifts
 
     def _terms(self, features: Floats) -> Floats:

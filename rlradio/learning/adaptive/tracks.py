@@ -65,7 +65,7 @@ class TrackModel:
 
     def lifts(self, candidates: Sequence[Candidate]) -> tuple[list[float], list[float]]:
         """For each track: the lift that was learned, and what the likes add to it."""
-        learned: list[float] = self.sound.lifts([each.features for each in candidates]).tolist()
+        learned = self.sound.lifts([each.features for each in candidates])
         liked = [0.0] * len(candidates)
         for index, track in enumerate(candidates):
             if track.artist or track.title:
@@ -74,7 +74,7 @@ class TrackModel:
                     learned[index] += self.history.lift(self.history.terms(names))
                 if names.title in self._liked_titles:
                     liked[index] += LIKED_TITLE
-                if not self._liked_artists.isdisjoint(names.artists):
+                if self._liked_artists and not self._liked_artists.isdisjoint(names.artists):
                     liked[index] += LIKED_ARTIST
         return learned, liked
 
@@ -88,7 +88,7 @@ class TrackModel:
         usual_lifts, offers = self._usual_lifts if self._has_evidence else {}, []
         for channel, indices in by_channel.items():
             # Where all tracks are liked, as on a channel of liked songs, the slider has said so.
-            shared = min(liked[index] for index in indices) if len(indices) > 1 else 0.0
+            shared = min(map(liked.__getitem__, indices)) if len(indices) > 1 else 0.0
             own = [learned[index] + liked[index] - shared for index in indices]
             lifts = [own[n] + station_lifts[candidates[i].station] for n, i in enumerate(indices)]
             chances = _chances(lifts)
@@ -130,7 +130,7 @@ class TrackModel:
     def reason(self, track: Candidate) -> str:
         """The strongest thing that can truly be said for a track, if there is any."""
         names, history = names_of(track.artist, track.title), self.history
-        artists = list(zip(names.artists, names.spellings, strict=True))
+        artists = names.artists.items()
         reasons = [
             (WORTH_SAYING, ""),
             (self.sound.lifts([track.features])[0], SOUNDS_GOOD),

@@ -8,7 +8,8 @@ leads to. Many states share each entry, which learns far faster than a table wou
 in `average_reward.py`.
 """
 
-from collections.abc import Collection
+import math
+from collections.abc import Collection, Mapping
 from typing import Any
 
 from rlradio.learning.average_reward import AverageReward
@@ -20,6 +21,7 @@ MOVE_SHARE = 0.25
 STEPS_KEPT = 16
 """From each channel, the latest steps that are remembered."""
 STAY, BACK, SWITCH = range(3)
+_NO_STEPS: Mapping[str, float] = {}
 
 
 class TransitionValues:
@@ -31,40 +33,42 @@ class TransitionValues:
         self.steps: dict[str, dict[str, float]] = {}
         self.actions: Collection[str] = ()
 
-    def learn(
-        self, recent: Recent, channel: str, reward: float, following: Recent, weight: float
-    ) -> None:
-        self.average.learn(self, recent, channel, reward, following, weight)
-
-    def _moves(self, recent: Recent) -> list[float]:
-        return self.moves[recent[0][1] * LISTEN_LEVELS + recent[-1][1]]
-
     def value(self, recent: Recent, channel: str) -> float:
         if not recent:
             return 0.0
-        step = self.steps.get(recent[0][0], {}).get(channel, 0.0)
-        return self._moves(recent)[_move(recent, channel)] + step
+        (last, level), (before, level_before) = recent[0], recent[-1]
+        move = STAY if channel == last else BACK if channel == before else SWITCH
+        step = self.steps[last].get(channel, 0.0) if last in self.steps else 0.0
+        return self.moves[level * LISTEN_LEVELS + level_before][move] + step
 
     def best(self, recent: Recent) -> float:
-        if not recent:
+        actions = self.actions
+        if not (recent and actions):
             return 0.0
-        moves, steps = self._moves(recent), self.steps.get(recent[0][0], {})
-        last, before, actions = recent[0][0], recent[-1][0], self.actions
-        switch = moves[SWITCH]
-        values = [switch + v for c, v in steps.items() if last != c != before and c in actions]
-        if last in actions:
-            values.append(moves[STAY] + steps.get(last, 0.0))
-        if before != last and before in actions:
-            values.append(moves[BACK] + steps.get(before, 0.0))
-        if len(values) < len(actions):
-            values.append(switch)
-        return max(values, default=0.0)
+        (last, level), (before, level_before) = recent[0], recent[-1]
+        stay, back, switch = self.moves[level * LISTEN_LEVELS + level_before]
+        steps = self.steps.get(last, _NO_STEPS)
+        best, unseen = -math.inf, len(actions)
+        for channel, step in steps.items():
+            if channel in actions:
+                unseen -= 1
+                step += stay if channel == last else back if channel == before else switch
+                if step > best:
+                    best = step
+        # An action with no entry in `steps` is worth its move alone.
+        if unseen and last in actions and last not in steps:
+            best, unseen = max(best, stay), unseen - 1
+        if unseen and before != last and before in actions and before not in steps:
+            best, unseen = max(best, back), unseen - 1
+        return max(best, switch) if unseen else best
 
     def add(self, recent: Recent, channel: str, amount: float) -> None:
         if not recent:
             return
-        self._moves(recent)[_move(recent, channel)] += MOVE_SHARE * amount
-        steps = self.steps.setdefault(recent[0][0], {})
+        (last, level), (before, level_before) = recent[0], recent[-1]
+        move = STAY if channel == last else BACK if channel == before else SWITCH
+        self.moves[level * LISTEN_LEVELS + level_before][move] += MOVE_SHARE * amount
+        steps = self.steps.setdefault(last, {})
         steps[channel] = steps.pop(channel, 0.0) + (1 - MOVE_SHARE) * amount
         if len(steps) > STEPS_KEPT:
             del steps[next(iter(steps))]
@@ -80,7 +84,3 @@ class TransitionValues:
         self.average.rho = float(snapshot["rho"])
         self.moves = [list(row) for row in snapshot["moves"]]
         self.steps = {c: dict(zip(*row, strict=True)) for c, row in snapshot["steps"].items()}
-
-
-def _move(recent: Recent, channel: str) -> int:
-    return STAY if channel == recent[0][0] else BACK if channel == recent[-1][0] else SWITCH

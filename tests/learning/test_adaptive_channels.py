@@ -15,7 +15,7 @@ from rlradio.learning.adaptive.transitions import TransitionValues
 from rlradio.learning.policy import fit_policy
 from tests.support.learning import EVEN, SKIP, chances, hates, listen, play, started, through_json
 
-FLOOR = 0.07 / 3
+FLOOR = 0.05 / 3
 """The least chance of one of three even channels."""
 
 
@@ -76,7 +76,7 @@ def test_no_channel_ever_falls_under_its_floor():
         agent.observe(Candidate("metal"), SKIP)
         listen(agent, hates("metal", "opera"), 1, session=0)
         lowest = min(lowest, *(p / agent.sliders[c] for c, p in chances(agent).items()))
-    assert lowest == pytest.approx(0.07)
+    assert lowest == pytest.approx(0.05)
 
 
 def test_the_mix_comes_back_when_the_listener_is_content():
@@ -118,7 +118,7 @@ def test_a_raised_slider_is_felt_at_once_and_for_a_while(move):
     agent.set_sliders({"blues": 0.11, "metal": 0.79, "opera": 0.1})
     assert chances(agent)["metal"] > 0.6
     listen(agent, hates("metal"), 30, session=0)
-    assert chances(agent)["metal"] < 0.79 * 0.07 + 0.02
+    assert chances(agent)["metal"] < 0.79 * 0.05 + 0.02
 
 
 def test_a_lowered_slider_is_felt_at_once():

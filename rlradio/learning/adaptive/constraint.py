@@ -20,20 +20,20 @@ import numpy as np
 from rlradio.learning.agent import DEFAULT_FREEDOM
 from rlradio.learning.drawing import Floats
 
-FLOOR = 0.07
+FLOOR = 0.05
 """The share of choices that follow the sliders whatever was learned, so that a log can be used to
 judge other agents, and a channel can always win its place back."""
 CONTENT = 0.9
 """Hearing this much of a track is no skip. Hearing less is part of one."""
 SKIPS_LIFE, RATE_LIFE, MIX_LIFE = 200, 6, 100
 """The verdicts over which skips are summed, their recent rate is taken, and the mix is measured."""
-SHARPNESS, HALF_SKIPS, HALF_RATE = 500.0, 2.0, 0.06
+SHARPNESS, HALF_SKIPS, HALF_RATE = 700.0, 2.0, 0.065
 """The greatest sharpness, and the skips and the skip rate at which their factors are a half."""
-CAUTION = 0.45
+CAUTION = 0.475
 """What is left of the caution after each skip."""
-MIX_PENALTY, EARLY_MIX_PENALTY = 0.033, 0.3
+MIX_PENALTY, EARLY_MIX_PENALTY = 0.04, 0.3
 """In fractions heard, for a channel that has played twice its share of an even mix."""
-RUN_PENALTY, EARLY_RUN_PENALTY = 0.1, 1.5
+RUN_PENALTY, EARLY_RUN_PENALTY = 0.06, 1.5
 FREE_RUN, LONG_RUN = 3, 9
 """The penalty for a run grows as a square: from 0 at the first length to the above at the other."""
 FULL_MOVE = math.log(1.5)

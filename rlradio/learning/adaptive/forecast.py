@@ -32,8 +32,8 @@ class Term(NamedTuple):
 
 TERMS = (
     Term("patience", "", 0.5, 1.1),
-    Term("slider", "slider prior", 1.0, 0.55),
-    Term("just heard", "boredom", -1.8, 1.2),
+    Term("slider", "slider prior", 1.0, 0.4),
+    Term("just heard", "boredom", -1.8, 1.7),
     Term("lately heard", "boredom", -0.6, 0.7),
     Term("stay after hearing", "staying", 0.7, 0.7),
     Term("stay after skipping", "staying", -0.6, 0.35),

@@ -8,6 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple
 
 from rlradio.errors import RadioError
@@ -213,6 +214,7 @@ _PUNCTUATION: dict[int, str | None] = {
 }
 
 
+@lru_cache(maxsize=64)  # Making the keys of one track folds its artist several times.
 def fold(text: str) -> str:
     """Text reduced to its words, so that two spellings of one name compare equal."""
     if not text.isascii():

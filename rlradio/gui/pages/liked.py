@@ -11,10 +11,10 @@ from rlradio.gui.dialogs.form import pick_folder, pick_target
 from rlradio.gui.dialogs.mixes import use_mix, with_share
 from rlradio.gui.dialogs.songs import copy_name, offer_lookups
 from rlradio.gui.pages.page import EmptyState, Page
+from rlradio.gui.pages.thumbnails import Thumbnails
 from rlradio.gui.state.channel_index import ChannelIndex
 from rlradio.gui.state.client import LatestRead, RadioClient
 from rlradio.gui.state.marks import MarkEditor
-from rlradio.gui.state.thumbnails import Thumbnails
 from rlradio.gui.theme import colours
 from rlradio.gui.widgets.buttons import Button, Look, Menu
 from rlradio.gui.widgets.labels import ElidedLabel

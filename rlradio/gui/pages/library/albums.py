@@ -8,8 +8,8 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QHideEvent, QKeyEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from rlradio.gui.pages.thumbnails import Thumbnails
 from rlradio.gui.state.client import RadioClient
-from rlradio.gui.state.thumbnails import Thumbnails
 from rlradio.gui.theme import colours
 from rlradio.gui.widgets.drawing import draw_box, draw_outline
 from rlradio.gui.widgets.pictures import draw_cover

@@ -3,8 +3,9 @@
 import os
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from rlradio.model import fold
 
 MAX_WORDS = 12
 MAX_RESULTS = 100_000
+FEW_SONGS = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,21 +149,23 @@ def _outermost(roots: Iterable[Path]) -> list[Path]:
 
 
 def _matches(db: sqlite3.Connection, column: str, text: str, limit: int) -> list[Any]:
-    """Each pass reads one narrow index in order, and stops when it has enough."""
+    """A whole name matches best, then whole words, their beginnings, and any part of them."""
     words = fold(text.encode(errors="replace").decode()[:300]).split()[:MAX_WORDS]
     whole_name, whole_words = [f"| {' '.join(words)} |"], [f" {word} " for word in words]
     passes = (whole_name, whole_words, [f" {word}" for word in words], words) if words else ([],)
-    limit = max(0, min(limit, MAX_RESULTS))
+
+    def select(what: str, songs: str, parts: list[str]) -> Iterator[Any]:
+        tests = " AND instr(words, ?)" * len(parts)
+        query = f"SELECT DISTINCT {what} FROM {songs} {tests} ORDER BY words"
+        return (value for (value,) in db.execute(query, parts))
+
+    # Every pass could read the whole index. If few songs match at all, only the first need to.
+    songs = "songs INDEXED BY songs_by_words WHERE present"
+    if len(ids := list(islice(select("id", songs, words), FEW_SONGS))) < FEW_SONGS:
+        songs = f"songs WHERE id IN ({', '.join(map(str, ids))})"
     found: dict[Any, None] = {}
-    for parts in passes:
-        if len(found) < limit:
-            tests = " AND instr(words, ?)" * len(parts)
-            query = f"""
-                SELECT DISTINCT {column} FROM songs INDEXED BY songs_by_words
-                WHERE present {tests} ORDER BY words
-            """
-            for (value,) in db.execute(query, parts):
-                found[value] = None
-                if len(found) == limit:
-                    break
+    for value in (value for parts in passes for value in select(column, songs, parts)):
+        if len(found) >= min(limit, MAX_RESULTS):
+            break
+        found[value] = None
     return list(found)

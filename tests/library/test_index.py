@@ -138,7 +138,9 @@ def test_a_large_folder_is_scanned_by_another_process(index, music, monkeypatch)
     assert summary(index, music).songs == SMALL_FOLDER + 1 - 9
 
 
-def test_search_puts_the_closest_first_and_takes_any_text(index, music):
+@pytest.mark.parametrize("few", [1, 1000])
+def test_search_puts_the_closest_first_and_takes_any_text(index, music, monkeypatch, few):
+    monkeypatch.setattr("rlradio.library.search.FEW_SONGS", few)
     names = [("Ash", "Stones"), ("Ash", "Oneself"), ("Bo", "The One I Met"), ("Zoë", "One")]
     names += [("東京事変", "群青日和"), ("!!!", "100% [*]")]
     for number, (artist, title) in enumerate(names):

@@ -16,7 +16,7 @@ Floats = NDArray[np.float32]
 
 CHUNK_SECONDS = 6
 EXCERPT_RATE = 16_000
-RATES = range(1_000, 768_001)
+RATES = range(1_000, 1_536_001)  # DSD256 decodes at 1,411,200 Hz.
 MAX_CHANNELS = 8
 _ABSURD = 1e5
 """Full scale is 1. A sample this large, or one that is no number, is damage."""

@@ -18,6 +18,8 @@ class CoverCache:
 
     def __init__(self, folder: Path, side: int = SIDE, max_bytes: int = MAX_BYTES) -> None:
         self._folder, self._side, self._max_bytes = folder, side, max_bytes
+        with suppress(OSError):
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
 
     def keep(self, picture: bytes | None) -> Path | None:
         """The file of a picture's cover. None if it is no picture, or cannot be stored."""
@@ -34,7 +36,8 @@ class CoverCache:
             return None
         data, suffix = small
         try:
-            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # Without its parents, which may be a study's that has been withdrawn.
+            self._folder.mkdir(mode=0o700, exist_ok=True)
             self._make_room(len(data))
             with replacing(name.with_suffix(suffix)) as scratch:
                 scratch.write_bytes(data)

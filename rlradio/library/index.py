@@ -55,13 +55,14 @@ class Index:
     """Owns the file. Each use has a connection of its own, so any thread or process may use it."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        self.path, self._is_closed = path, False
 
     @contextmanager
     def open(self) -> Iterator[sqlite3.Connection]:
         """What the block writes is one transaction."""
+        if self._is_closed:
+            raise RadioError("The library has closed.")
         try:
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             with closing(sqlite3.connect(self.path, timeout=10)) as db:
                 db.execute("PRAGMA synchronous = NORMAL")
                 db.execute("PRAGMA secure_delete = ON")
@@ -73,6 +74,10 @@ class Index:
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED:
                 self._discard()
             raise RadioError(f"The index {self.path} cannot be used: {error}.") from error
+
+    def close(self) -> None:
+        """Its folder may be deleted next, so no job that is still queued may make it again."""
+        self._is_closed = True
 
     def _discard(self) -> None:
         """The next scan builds a new one."""

@@ -40,7 +40,7 @@ class Scanner:
     def __init__(self, index: Index) -> None:
         self.index = index
         self._roots: dict[Path, _Root] = {}
-        self._lock = Lock()
+        self._lock, self._is_closed = Lock(), False
 
     def refresh(self, root: Path, now: float) -> None:
         """Scan if it is due. It waits on the drive, and raises RadioError if that is missing."""
@@ -55,16 +55,24 @@ class Scanner:
             scan(self.index, root, found)
             return
         with self._lock:
-            if not self.is_scanning(root):
+            if not (self._is_closed or self.is_scanning(root)):
                 state.due, state.process = now + LARGE_FOLDER_SECONDS, self._start(root)
 
     def hasten(self, root: Path) -> None:
         """Make the next `refresh` scan it."""
-        self._roots.setdefault(root, _Root()).due = float("-inf")
+        with self._lock:
+            self._roots.setdefault(root, _Root()).due = float("-inf")
 
     def is_scanning(self, root: Path) -> bool:
         state = self._roots.get(root)
         return bool(state and state.process and state.process.poll() is None)
+
+    def close(self) -> None:
+        """What a scan has written so far is kept, and the next one goes on from there."""
+        with self._lock:
+            self._is_closed = True
+            for process in filter(None, (state.process for state in self._roots.values())):
+                process.kill()
 
     def _start(self, root: Path) -> "subprocess.Popen[bytes]":
         flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)
@@ -85,10 +93,10 @@ def _report(process: "subprocess.Popen[bytes]", root: Path) -> None:
     with process:
         assert process.stderr
         complaint = process.stderr.read().decode(errors="replace").strip()
-    if process.returncode:
+    if complaint:
         log.warning("The scan of %s failed: %s", root, complaint)
     else:
-        log.debug("Scanned %s in %.1f s", root, time.monotonic() - began)
+        log.debug("The scan of %s ended after %.1f s", root, time.monotonic() - began)
 
 
 def _exit_with_parent(pipe: int) -> None:

@@ -172,7 +172,9 @@ class Library:
 
     def close(self) -> None:
         self._note_plays(None, 0)
+        self.scanner.close()
         self._scheduler.finish(INDEX_LANE, CLOSE_SECONDS)
+        self.index.close()
 
     def _note_plays(self, playing: Track | None, position: float) -> None:
         own = [track for track in self._shelf if not track.traits.cached]

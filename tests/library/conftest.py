@@ -5,7 +5,7 @@ from rlradio.library.index import Index
 
 @pytest.fixture
 def index(tmp_path):
-    return Index(tmp_path / "data/library.db")
+    return Index(tmp_path / "library.db")
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import pytest
 
 from rlradio.errors import RadioError
 from rlradio.library import scan as scanning
+from rlradio.library.index import Index
 from rlradio.library.scan import Changes, find_files, keep_only, sample_songs, scan
 from rlradio.library.scanner import SMALL_FOLDER, Scanner
 from rlradio.library.search import album_songs, genres, search_albums, search_songs, summary
@@ -115,7 +116,6 @@ def test_a_playlist_is_indexed_as_a_folder_is(index, music):
 
 def test_a_damaged_index_is_built_anew(index, music):
     song_file(music / "a.mp3")
-    index.path.parent.mkdir()
     index.path.write_bytes(b"not a database" * 100)
     with pytest.raises(RadioError, match=r"library\.db"):
         scan(index, music)
@@ -190,3 +190,12 @@ def test_a_folder_that_is_removed_during_its_scan_leaves_nothing(index, music):
     with pytest.raises(RadioError, match="taken out"):
         scan(index, music, removed_midway())
     assert titles(index) == []
+
+
+def test_nothing_is_made_again_after_closing_or_where_the_data_was_deleted(index, music, tmp_path):
+    song_file(music / "a.mp3")
+    index.close()
+    for each in (index, Index(tmp_path / "deleted/library.db")):
+        with pytest.raises(RadioError):
+            scan(each, music)
+    assert list(tmp_path.glob("*/library.db")) == list(tmp_path.glob("library.db")) == []

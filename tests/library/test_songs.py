@@ -64,15 +64,16 @@ def test_tags_as_ffmpeg_writes_them(tmp_path, suffix):
     assert read_tags(path) == Tags(length, "Renée", "Луна", "Dusk", genre="Folk", track=3)
 
 
-def test_a_dsf_file_is_found_read_and_decoded(tmp_path):
+@pytest.mark.parametrize("speed", [1, 4])
+def test_a_dsf_file_is_found_read_and_decoded(tmp_path, speed):
     blocks, bits = 2 * 43, 43 * 4096 * 8
     data = b"data" + struct.pack("<Q", 12 + blocks * 4096) + b"\x69" * blocks * 4096
-    form = b"fmt " + struct.pack("<QIIIIIIQII", 52, 1, 0, 2, 2, 2_822_400, 1, bits, 4096, 0)
+    form = b"fmt " + struct.pack("<QIIIIIIQII", 52, 1, 0, 2, 2, 2_822_400 * speed, 1, bits, 4096, 0)
     path = tmp_path / "Vela - Dusk.dsf"
     path.write_bytes(b"DSD " + struct.pack("<QQQ", 28, 80 + len(data), 0) + form + data)
     assert list(walk(tmp_path)) == [path]
     assert songs_of(path) == [("Vela", "Dusk", "", 0, 0.0, None)]
-    assert measure(path).seconds == pytest.approx(0.5, abs=0.01)
+    assert measure(path).seconds == pytest.approx(0.5 / speed, abs=0.01)
 
 
 def test_a_video_is_not_a_song(tmp_path):

@@ -153,11 +153,7 @@ class FolderSource:
         return [track for track in own if track.reached is None and not track.traits.requested]
 
     def _shelve(self, folder: _Folder, track: Track) -> None:
-        def leave_shuffle() -> None:
-            if track.reached is None:
-                self._shelf.discard(track, "it is talk")
-                self._on_change()
-
+        leave_shuffle = partial(self._shelf.mark_talk, track)
         is_for_music = folder.scope and not folder.scope.spoken and not track.traits.in_order
         self._shelf.add(track)
         self._library.measure(track, on_talk=leave_shuffle if is_for_music else None)

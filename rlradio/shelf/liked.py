@@ -54,6 +54,8 @@ class LikedSource:
         self._resting: dict[str, float] = {}
         """When each song may be tried again."""
         self._offered: dict[str, Track] = {}
+        self._linked: set[Path] = set()
+        """Own files that were kept in this run. Two copies of a song must not take turns."""
         self.revision = 0
 
     def wants(self, track: Track, allowed: TrackFilter) -> bool:
@@ -62,6 +64,7 @@ class LikedSource:
             return False
         kept = (self._songs or {}).get(track.key)
         has_moved = kept and not (kept.size or track.traits.cached) and kept.path != track.path
+        has_moved = has_moved and track.path not in self._linked
         can_be_whole = track.has_start and (track.has_end or track.recording is not None)
         is_song = can_be_whole and not (track.not_music or track.traits.live)
         is_due = self._resting.get(track.key, 0) <= self._scheduler.monotonic()
@@ -142,6 +145,8 @@ class LikedSource:
             )
             return
         self._copying[track.key] = track
+        if not track.traits.cached:
+            self._linked.add(track.path)
         where, now = folder.folder_of(self._data, self._listener), self._scheduler.now()
         job = partial(folder.keep, where, track.as_data(), copy=track.traits.cached, now=now)
         self._scheduler.work(LANE, job, kept)

@@ -175,6 +175,10 @@ class Shelf:
         self._keep(track)
         self._on_change(None)
 
+    def mark_talk(self, track: Track) -> None:
+        _change(track, not_music=True)
+        self._on_change(track)
+
     def set_resume(self, track: Track, position: float) -> None:
         _change(track, resume_at=position)
 

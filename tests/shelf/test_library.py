@@ -92,7 +92,7 @@ def test_untagged_talk_leaves_the_shuffle_and_a_folder_of_books_plays_in_order(
     for chapter in range(1, 5):
         song_file(tmp_path / f"Audiobooks/Chapter {chapter}.mp3")
     world = launched(make_world, music, books=stations_from(str(tmp_path / "Audiobooks")))
-    assert [playing.title for playing in skipping(world, 16)][6:].count("talk 1") == 0
+    assert "talk 1" not in [playing.title for playing in skipping(world, 16)]
     world.send(commands.SetMix({"books": 1}))
     world.skip_after(3)
     assert [playing.title[-1] for playing in skipping(world, 4)] == list("1234")

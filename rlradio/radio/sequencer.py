@@ -215,7 +215,8 @@ class Sequencer:
         elif end not in (EndReason.REPLACED, EndReason.SKIPPED, EndReason.BACK):
             self._skips.clear()
         try:
-            if following and not self.state.is_paused and (new := following()):
+            may_play = not (self.state.is_paused or self.state is RadioState.CLOSED)
+            if following and may_play and (new := following()):
                 self.state = RadioState.PLAYING
                 self._playback.start(new)
                 self._recorder.begin(new.track)

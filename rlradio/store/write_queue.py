@@ -45,6 +45,7 @@ class WriteQueue:
         self._plays: dict[str, Play] = {}
         """The latest version of each play that is waiting."""
         self._retry: Timer | None = None
+        self._is_closed = False
         self._in_file = store.held.plays()
         for play in self._in_file:
             self.save_play(play, new=False)
@@ -88,19 +89,22 @@ class WriteQueue:
         """Run `job` once every change so far has been tried, even if some are held back."""
         if self.is_behind:
             self._start()
+        if self._is_closed:
+            return self._scheduler.later(0, partial(done, RadioError("The radio has closed.")))
         return self._scheduler.work(LANE, job, done)
 
     def close(self) -> None:
+        """Nothing is written after this: the next radio on this database takes up the file."""
+        self._is_closed = True
         self._scheduler.work(LANE, partial(self._drain, LAST_PATIENCE_SECONDS))
         self._scheduler.finish(LANE, CLOSE_SECONDS)
-        if self._retry:
-            self._retry.cancel()
         if lost := self.unsaved_plays:
             folder = self._store.database.path.parent
             raise RadioError(f"{counted(lost, 'play')} could not be stored in {folder}.")
 
     def _start(self) -> None:
-        self._scheduler.work(LANE, partial(self._drain, PATIENCE_SECONDS), self._drained)
+        if not self._is_closed:
+            self._scheduler.work(LANE, partial(self._drain, PATIENCE_SECONDS), self._drained)
 
     def _drained(self, fault: RadioError | None) -> None:
         if self._retry:

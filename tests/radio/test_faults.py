@@ -226,6 +226,20 @@ def test_a_skip_that_is_taken_back_while_the_database_is_locked_stays_taken_back
     assert [play.end_reason for play in stocked.log[-3:]] == ["undone", "back", "quit"]
 
 
+def test_a_radio_that_has_closed_writes_nothing_more(stocked, monkeypatch):
+    monkeypatch.setattr(write_queue, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(write_queue, "LAST_PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(stocked.clock, "drop_timers", lambda: None)  # As when the demo takes over.
+    with closing(sqlite3.connect(stocked.paths.database, isolation_level=None)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        stocked.skip_after(5)
+        stocked.quit()
+    stocked.launch()
+    stocked.clock.run(10)
+    ids = [play.play_id for play in stocked.log]
+    assert len(ids) == len(set(ids)) >= 3
+
+
 def test_next_does_not_wait_for_the_drive_of_the_database(stocked):
     rows = len(stocked.log)
     stocked.clock.hang("store")

@@ -8,8 +8,9 @@ import pytest
 
 from rlradio.errors import RadioError
 from rlradio.learning import Candidate, make_agent
-from rlradio.model import Mark, MarkKind
+from rlradio.model import MarkKind
 from rlradio.paths import Paths
+from rlradio.radio import commands
 from rlradio.remote.client import ask
 from rlradio.research.deep.agent import DeepAgent
 from rlradio.research.deep.model import load_model, save_model
@@ -132,7 +133,8 @@ def test_the_radio_plays_and_logs_with_it(model, path, make_world):
     save_model(model, path)
     by_two = [Piece("XY"[number % 2], f"Song {number}") for number in range(200)]
     world = make_world({"pop": [by_two], "rock": 1, "jazz": 1}, agent="deep")
-    world.launch({"pop": 1, "rock": 1}).mark(Mark(MarkKind.BAN_ARTIST, "x"), True)
+    world.launch({"pop": 1, "rock": 1})
+    world.send(commands.SetMark(MarkKind.BAN_ARTIST, "x", "", True))
     world.stock_up()
     before = len(world.log)
     for _ in range(30):
@@ -150,7 +152,8 @@ def test_the_real_program_sounds_the_tracks_that_a_trained_model_picks(
     model, path, sound, tmp_path
 ):
     save_model(model, path)
-    set_channels(Mine=[tone_folder(tmp_path / "mine", 20, seconds=20)])
+    folders = [tone_folder(tmp_path / name, 10, seconds=20) for name in "abc"]
+    set_channels(**{folder.name: [folder] for folder in folders})
     with Recorder(sound) as recorder, running("--no-gui", "--agent", "deep"):
         for _ in range(9):
             heard_for(0.6)
@@ -160,9 +163,14 @@ def test_the_real_program_sounds_the_tracks_that_a_trained_model_picks(
         assert status()["messages"] == []
     rows = exported_log()
     assert {row["agent"] for row in rows} == {"deep"}
-    # Without the model, a folder's three candidates would be equally likely.
+
+    def by_sliders(row):
+        sliders, offered = json.loads(row["sliders"]), json.loads(row["alternatives"])
+        return sliders[row["channel_id"]] / sum(sliders[each["channel"]] for each in offered)
+
+    # Each folder offers its next track, so without the model the sliders would be the chances.
     assert any(
-        abs(float(row["probability"]) * count - 1) > 0.001
+        abs(float(row["probability"]) - by_sliders(row)) > 0.001
         for row in rows[6:]
-        if (count := len(json.loads(row["alternatives"]))) > 1
+        if row["alternatives"]
     )

@@ -13,8 +13,8 @@ from rlradio.playback.player import Device
 
 BLOCKS_A_SECOND = 20
 """libVLC reads a WAV file in blocks of this length."""
-FIRST_READ_SECONDS = 0.012
-"""From the first sound until libVLC reads its next block."""
+FIRST_READ_SECONDS = 0.025
+"""From the first sound until libVLC is seen to read its next block, as measured at the sink."""
 NO_PREFETCH = (":prefetch-buffer-size=-1", ":prefetch-read-size=4096")
 """What libVLC has read can no longer be faded. Its prefetcher has no switch, but gives way if it
 cannot have its buffer."""

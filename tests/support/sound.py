@@ -211,8 +211,9 @@ def strength(samples, hertz, window=441):
 
 
 def pitch(samples):
-    spectrum = np.abs(np.fft.rfft(samples * np.hanning(len(samples))))
-    return spectrum.argmax() * RATE / len(samples)
+    """To a quarter of a hertz, however few the samples."""
+    size = max(len(samples), 4 * RATE)
+    return np.abs(np.fft.rfft(samples * np.hanning(len(samples)), size)).argmax() * RATE / size
 
 
 def longest_silence(samples, below=1e-3):

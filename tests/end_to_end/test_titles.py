@@ -60,7 +60,7 @@ def test_artists_from_an_imported_history_put_the_order_right(sound, station, tm
     set_channels(Pop=[station.serve("/", stream_of("{t} / {a}"))])
     plays = [
         {"endTime": f"2024-03-01 18:0{n}", "artistName": a, "trackName": t, "msPlayed": 95000}
-        for n, (a, t) in enumerate(SONGS[:2])
+        for n, (a, t) in enumerate(SONGS[:3])
     ]
     (tmp_path / "history.json").write_text(json.dumps(plays))
     rlradio("history", "import", tmp_path / "history.json")

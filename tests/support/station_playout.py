@@ -2,7 +2,7 @@
 
 with Icecast() as icecast, Station() as web, Playout(folder, items, icecast, web) as playout:
     playout.addresses["mp3"] ...
-    playout.wait()
+    playout.play()
 """
 
 import json
@@ -22,7 +22,11 @@ settings.frame.audio.channels.set(1)
 log.level.set(2)
 music = playlist(mode="normal", loop=false, reload_mode="never", prefetch=3, "items.m3u")
 mixed = crossfade(deduplicate=false, fade_in=0.1, fade_out=0.1, music)
-radio = insert_metadata(drop_metadata(mixed))
+started = {file.exists("start")}
+tone = sine(amplitude=0.1, 440.)
+radio = insert_metadata(
+  drop_metadata(switch(track_sensitive=false, [(started, mixed), ({not started()}, tone)]))
+)
 on_air = ref(("", ""))
 shown = ref(("", ""))
 next_change = ref(infinity)
@@ -79,7 +83,7 @@ to_icecast("/ogg", %vorbis(channels=1, quality=0.2),
 def segment_name(~position, ~extname, _) =
   let (artist, title) = !shown
   text = if artist == "" then title else "#{title} by #{artist}" end
-  file.write(data=text, "hls/#{position}.title")
+  print("segment #{position}.#{extname}: #{text}")
   "#{position}.#{extname}"
 end
 output.file.hls(
@@ -145,8 +149,9 @@ class Playout:
         self._process.kill()
         self._process.wait()
 
-    def wait(self):
-        """Until the last item has been played."""
+    def play(self):
+        """Until the last item has ended. Before this it sends a tone, while listeners join."""
+        (self._folder / "start").touch()
         self._process.wait()
 
     def _is_on_air(self):
@@ -161,10 +166,12 @@ class Playout:
         def titled(entry):
             segment = hls / entry[2]
             self._web.serve(f"/{segment.name}", lambda asked: Reply(segment.read_bytes())(asked))
-            return f"{entry[1]},{segment.with_suffix('.title').read_text()}\n{segment.name}"
+            return f"{entry[1]},{titles[segment.name]}\n{segment.name}"
 
         playlist = hls / "live.m3u8"
         text = wait_for(lambda: playlist.exists() and playlist.read_text())
+        said = (self._folder / "output").read_text(encoding="utf-8")
+        titles = dict(re.findall(r"segment (\d+\.ts): (.*)", said))
         Reply(re.sub(r"(#EXTINF:[\d.]+),\s+(\d+\.ts)", titled, text))(request)
 
 

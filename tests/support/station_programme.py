@@ -54,7 +54,7 @@ class Programme:
 
     @property
     def sent_whole(self):
-        """The first song is joined midway, and the end of the last is the end of the stream."""
+        """The first may begin as a listener connects, and no title confirms the last's end."""
         return set(list(self._songs)[1:-1])
 
     def add_song(self, samples):
@@ -69,7 +69,7 @@ class Programme:
     def add_jingle(self, samples, number):
         self._add(samples, *JINGLES[number], overlap=1.5)
 
-    def fault_of(self, track):
+    def fault_of(self, track, tolerance=TOLERANCE_SECONDS):
         """Why the track is not one whole song under its own name, or None if it is."""
         name = f"{track.artist} / {track.title}"
         if (index := self._songs.get((track.artist, track.title))) is None:
@@ -78,9 +78,9 @@ class Programme:
         late = _offset(track.samples, song)
         early = (len(song) - len(track.samples)) / RATE - late
         for edge, missing, item in ("start", late, index - 1), ("end", early, index):
-            if missing > self.items[item].overlap + TOLERANCE_SECONDS:
+            if missing > self.items[item].overlap + tolerance:
                 return f"{name}: {missing:.1f} s of its {edge} are missing"
-            if missing < -TOLERANCE_SECONDS:
+            if missing < -tolerance:
                 return f"{name}: {-missing:.1f} s of something else at its {edge}"
         return None
 
@@ -99,7 +99,9 @@ def receive(programme, **options):
         Playout(folder / "playout", programme.items, icecast, web, **options) as playout,
     ):
         listeners = {name: Listener(folder / name, url) for name, url in playout.addresses.items()}
-        playout.wait()
+        for listener in listeners.values():
+            listener.until(lambda it: it.begun)
+        playout.play()
         for listener in listeners.values():
             listener.stop()
     return {name: offered_by(listener) for name, listener in listeners.items()}

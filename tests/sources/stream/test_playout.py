@@ -23,7 +23,7 @@ def test_songs_from_real_playout_software_are_whole_and_rightly_named(tmp_path):
 
     subprocess.run(["espeak-ng", "-w", tmp_path / "link.wav", LINK], check=True)
     programme = Programme(tmp_path, np.random.default_rng(0))
-    programme.add_song(music("ambient", 16))
+    programme.add_song(music("ambient", 42))
     programme.add_song(music("rock", 48))
     programme.add_presenter(read_samples(tmp_path / "link.wav"))
     programme.add_song(music("baroque", 48))

@@ -77,8 +77,8 @@ class BoundaryFinder:
     ) -> float:
         """The likeliest place between `start` and `end`, by the sound and by the station's lags.
 
-        The title may have been due at any time from `since` on. `hints` are gaps that may as well
-        be rests in the music.
+        The title may have been due at any time from `since` on. `hints` are gaps and splices
+        that may as well be part of the music.
         """
         from rlradio.sources.stream.boundaries.crossfades import log_likelihoods
         from rlradio.sources.stream.boundaries.waveform import decode_range
@@ -94,7 +94,7 @@ class BoundaryFinder:
             return self.lags.song_start(at)
         for gap in hints:
             if near := [score for t, score in scores.items() if gap.distance(t) < 1]:
-                scores[gap.at] = max(near) + _WEIGHT_OF_A_GAP * gap.strength
+                scores[gap.at] = max(near) + _WEIGHT_OF_A_GAP * gap.strength * (1 + gap.sure)
         waited = self.lags.log_prior(0.0) - _COST_OF_WAITING
 
         def posterior(time: float) -> float:

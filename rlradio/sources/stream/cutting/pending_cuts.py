@@ -23,6 +23,7 @@ _SPLICE_SECONDS = 2.6
 """A splice shows only once the new sound has been steady for some two seconds."""
 _SHORT_SECONDS = 15.0
 """A title that is up for less is more often a jingle's than a slogan."""
+_NEAR_SECONDS = 4.0
 _RECHECK_SECONDS = 2.0
 _COST_A_SECOND = 0.06
 _UNNAMED = (Kind.BLANK, Kind.SLOGAN)
@@ -180,13 +181,16 @@ class PendingCuts:
         if Kind.AD in (label.kind, playing.kind):
             # Without a gap it is at the marker: servers splice ads in themselves, and know where.
             return self._choose(change, found, apart) if found else change.at
-        # A gap far from where this station's titles usually put it may be a rest in the music.
-        lag = self._finder.lags.steady
-        sure = [b for b in found if b.sure and (lag is None or b.distance(change.at - lag) < 4)]
-        if sure:
-            return self._choose(change, sure, apart)
+        if plain := [b for b in found if b.sure and self._needs_no_proof(b, change)]:
+            return self._choose(change, plain, apart)
         end = self._finder.lags.song_start(change.at + apart) - SLACK_SECONDS
         return self._finder.crossfade(change.since, change.at, piece.start, end, found)
+
+    def _needs_no_proof(self, boundary: "Boundary", change: TitleChange) -> bool:
+        """Far from where the title puts it, a splice may be a new chord, and a gap a rest."""
+        lag = self._finder.lags.steady
+        is_gap = boundary.since < boundary.at
+        return (is_gap and lag is None) or boundary.distance(change.at - (lag or 0)) < _NEAR_SECONDS
 
     def _is_shown_over_song(self, change: TitleChange, piece: Piece, apart: float) -> bool:
         """Whether the song plays on under this title. `apart` is the time to the next named one."""

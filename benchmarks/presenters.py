@@ -65,8 +65,10 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", type=Path)
     parser.add_argument("--half", choices=list(SPEAKERS), default="test")
+    parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     half = Half(options.root, Path(), options.half)
+    half.rng = np.random.default_rng(options.seed)
     count, harmed, spoken, removed = Counter(), Counter(), 0.0, 0.0
     for name, song in songs(half):
         for case, *parts in cases(half, song):

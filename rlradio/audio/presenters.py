@@ -17,9 +17,11 @@ _WINDOW = WINDOW_SECONDS * EXCERPT_RATE
 _FINE_STEP = _WINDOW // 8
 _FRAME = EXCERPT_RATE // 50
 _EXCERPT = 3 * _WINDOW
-# The next four are log odds.
+# The next five are log odds.
 _LEANING = 0.75
 """The network was fitted to favour music, but a doubtful window amid speech is mostly speech."""
+_SURE = 0.5
+"""The innermost window, beside the song, gets no benefit of the doubt."""
 _LEAST_EVIDENCE = 4.0
 """Summed over the windows. One window alone never has enough."""
 _GIVE_UP = 10.0
@@ -38,9 +40,9 @@ def talk_seconds(samples: Floats, *, at_end: bool) -> float:
     length = 0
     for index, end in enumerate(range(_WINDOW, len(samples) + 1, _WINDOW)):
         odds = edge.odds(end)
-        odds += _LEANING if odds else 0.0
-        total += odds if index >= _OUTER_WINDOWS or best else max(odds, 0.0)
-        if total > best:
+        leaning = odds + _LEANING if odds else 0.0
+        total += leaning if index >= _OUTER_WINDOWS or best else max(leaning, 0.0)
+        if total > best and odds > _SURE:
             best, length = total, end
         elif total < best - _GIVE_UP or (not best and total < -_LEAST_EVIDENCE):
             break
@@ -49,7 +51,7 @@ def talk_seconds(samples: Floats, *, at_end: bool) -> float:
     # The longer view tells singing from speech better.
     if speech_odds([each for part in edge.excerpts(length) if (each := spectra_of(part))]) < _SUNG:
         return 0.0
-    while length + _FINE_STEP <= len(samples) and edge.odds(length + _FINE_STEP) > 0:
+    while length + _FINE_STEP <= len(samples) and edge.odds(length + _FINE_STEP) > _SURE:
         length += _FINE_STEP
     return edge.pause_near(length) / EXCERPT_RATE
 

@@ -87,7 +87,7 @@ def segment_name(~position, ~extname, _) =
   "#{position}.#{extname}"
 end
 output.file.hls(
-  fallible=true, segment_duration=4., segments=200, segment_name=segment_name,
+  fallible=true, segment_duration=4., segments=200, segment_name=segment_name, persist_at="state",
   on_stop=fun () -> thread.run(delay=6., fun () -> shutdown()), "hls",
   [("live", %ffmpeg(format="mpegts", %audio(codec="aac", channels=1, b="64k", aac_coder="fast")))],
   live

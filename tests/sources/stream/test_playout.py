@@ -23,12 +23,12 @@ def test_songs_from_real_playout_software_are_whole_and_rightly_named(tmp_path):
 
     subprocess.run(["espeak-ng", "-w", tmp_path / "link.wav", LINK], check=True)
     programme = Programme(tmp_path, np.random.default_rng(0))
-    programme.add_song(music("ambient", 42))
+    programme.add_song(music("ambient", 27))
     programme.add_song(music("rock", 48))
     programme.add_presenter(read_samples(tmp_path / "link.wav"))
-    programme.add_song(music("baroque", 48))
+    programme.add_song(music("baroque", 42))
     programme.add_jingle(music("metal", 7), len(JINGLES) - 1)
-    programme.add_song(music("blues", 24))
+    programme.add_song(music("blues", 38))
     heard = receive(programme, slogans=SLOGANS, rotation=(20, 12), speed=10)
     for output, tracks in heard.items():
         assert {track[:2] for track in tracks} >= programme.sent_whole, output

@@ -181,16 +181,18 @@ class PendingCuts:
         if Kind.AD in (label.kind, playing.kind):
             # Without a gap it is at the marker: servers splice ads in themselves, and know where.
             return self._choose(change, found, apart) if found else change.at
-        if plain := [b for b in found if b.sure and self._needs_no_proof(b, change)]:
+        if plain := [b for b in found if b.sure and self._needs_no_proof(b, change, apart)]:
             return self._choose(change, plain, apart)
         end = self._finder.lags.song_start(change.at + apart) - SLACK_SECONDS
         return self._finder.crossfade(change.since, change.at, piece.start, end, found)
 
-    def _needs_no_proof(self, boundary: "Boundary", change: TitleChange) -> bool:
+    def _needs_no_proof(self, boundary: "Boundary", change: TitleChange, apart: float) -> bool:
         """Far from where the title puts it, a splice may be a new chord, and a gap a rest."""
         lag = self._finder.lags.steady
-        is_gap = boundary.since < boundary.at
-        return (is_gap and lag is None) or boundary.distance(change.at - (lag or 0)) < _NEAR_SECONDS
+        if boundary.distance(change.at - (lag or 0)) < _NEAR_SECONDS:
+            return True
+        has_rival = apart < TRACK_SECONDS or change.since < change.at  # It may be another title's.
+        return lag is None and (has_rival or boundary.since < boundary.at)
 
     def _is_shown_over_song(self, change: TitleChange, piece: Piece, apart: float) -> bool:
         """Whether the song plays on under this title. `apart` is the time to the next named one."""
@@ -246,7 +248,8 @@ class PendingCuts:
             return first.strength + paired - _COST_A_SECOND * first.distance(change.at)
 
         best, kind = max(found, key=merit), change.label.kind
-        claim = REACH_SECONDS if kind is Kind.BLANK else best.distance(change.at)
+        is_between = best.since > change.at + _NEAR_SECONDS  # A song must not lose its start.
+        claim = _REACH if kind is Kind.BLANK or is_between else best.distance(change.at)
         if kind is not Kind.AD and not later(best) and best.distance(change.at + apart) < claim:
             return None  # There is one gap for two titles, and it is the second's.
         if kind is Kind.SONG:

@@ -1,6 +1,6 @@
 """Every benchmark of the player, peers included, one after another. It takes about 90 minutes.
 
-    python -m benchmarks MUSIC_FOLDER [--yardstick SCRIPT]
+    python -m benchmarks MUSIC_FOLDER
 
 It needs what scripts/test installs, and mpv. Run it on an idle machine.
 """
@@ -11,11 +11,10 @@ import sys
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("music", help="a folder with six tracks of four minutes or more")
-parser.add_argument("--yardstick", help="simulated listeners, for the gain through the shelf")
 args = parser.parse_args()
 
 runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["readers"], ["shelf", "data"]]
-runs += [["shelf", "gain", args.yardstick]] if args.yardstick else []
+runs += [["shelf", "gain"]]
 runs += [["shelf", "start"], ["shelf", "stations"], ["first_minutes"], ["library"], ["faults"]]
 failed = []
 for name, *arguments in runs:

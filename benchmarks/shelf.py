@@ -3,20 +3,22 @@
     python -m benchmarks.shelf data [--seeds 100]
     python -m benchmarks.shelf start [--seeds 100]
     python -m benchmarks.shelf stations [--seeds 100]
-    python -m benchmarks.shelf gain YARDSTICK.py [--seeds 100]
+    python -m benchmarks.shelf gain [--seeds 100]
 
 The radio, shelf, agent and database are the real ones; stations and listeners are simulated.
 """
 
 import argparse
 import random
-import runpy
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 
+from benchmarks.agents import compare
+from benchmarks.agents_listeners import Everyday
+from rlradio.learning.registry import agent_factory
 from rlradio.radio import commands
 from tests.support.first_minutes import listed_genres, press_often
 from tests.support.simulation import World, endless_songs
@@ -161,52 +163,36 @@ def stations(seeds):
         )
 
 
-def lopsided(listener_type):
-    """The same listeners, with 90% and 10% on the two channels that they had put highest."""
-
-    def make(population, seed):
-        listener = listener_type(population, seed)
-        highest, listener.sliders = np.argsort(-listener.sliders, kind="stable")[:2], np.zeros(9)
-        listener.sliders[highest] = 0.9, 0.1
-        return listener
-
-    return make
-
-
-def gain_run(yardstick, listener, seed, agent, saver):
-    sliders, fractions = listener.sliders, []
-    with world_of(seed, agent) as world:
-        for _ in range(yardstick["SITTINGS"]):
+def gain_run(seed, agent, saver):
+    """Each track is credited with its expected fraction, which takes luck out of the figures."""
+    listener, expected = Everyday(seed), []
+    names = NAMES[: listener.channels]
+    mix = dict(zip(names, listener.shares.tolist(), strict=True))
+    with world_of(seed, agent, dict.fromkeys(names, 3)) as world:
+        for _ in range(listener.sessions):
             listener.sit_down()
-            mix = dict(zip(NAMES, map(float, sliders), strict=True))
             world.launch(mix, data_saver="on" if saver else "off", daily_cap_mb=100_000)
-            for _ in range(yardstick["TRACKS"]):
-                fractions.append(listener.hear(NAMES.index(wait_for_track(world).channel.id)))
-                listen(world, fractions[-1])
+            for _ in range(listener.tracks):
+                channel = names.index(wait_for_track(world).channel.id)
+                expected.append(listener.expected()[channel])
+                listen(world, listener.hear(channel))
             world.quit()
             world.clock.run(20 * 3600)
-    return np.mean(fractions)
+    return np.mean(expected)
 
 
-def gain(path, seeds):
-    yardstick = runpy.run_path(str(path))
-    plain, typical = yardstick["Listener"], yardstick["Population"]()
-    for name, kind, saver in (
-        ("own mix", plain, False),
-        ("90/10 mix", lopsided(plain), False),
-        ("data saver", plain, True),
-    ):
-        if not saver:
-            adaptive = yardstick["product"]("adaptive")
-            yardstick["compare"](adaptive, "with no shelf", typical, seeds, listener_type=kind)
+def gain(seeds):
+    _, always_ready = compare({"adaptive": agent_factory("adaptive")}, Everyday, seeds)
+    print(f"with every channel always ready: {always_ready}", flush=True)
+    for saver in (False, True):
         base, ours = (
-            np.array([gain_run(yardstick, kind(typical, s), s, agent, saver) for s in seeds])
+            np.array([gain_run(seed, agent, saver) for seed in seeds])
             for agent in ("sliders", "adaptive")
         )
-        error = 1.96 * np.std(ours - base) / np.sqrt(len(base)) / base.mean()
+        error = np.std(ours - base) / np.sqrt(len(base)) / base.mean()
         print(
-            f"{name:11} sliders {base.mean():.1%}, adaptive {ours.mean():.1%}: "
-            f"{ours.mean() / base.mean() - 1:+.1%} ± {error:.1%}",
+            f"saver {'on ' if saver else 'off'}: sliders {base.mean():.1%}, adaptive "
+            f"{ours.mean():.1%}: {ours.mean() / base.mean() - 1:+.1%} ± {error:.1%}",
             flush=True,
         )
 
@@ -214,12 +200,8 @@ def gain(path, seeds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=("data", "start", "stations", "gain"))
-    parser.add_argument("yardstick", nargs="?", type=Path, help="defines Listener and Population")
     parser.add_argument("--seeds", type=int, default=100)
     parser.add_argument("--first-seed", type=int, default=0)
     args = parser.parse_args()
     seeds = range(args.first_seed, args.first_seed + args.seeds)
-    if args.what == "gain":
-        gain(args.yardstick, seeds)
-    else:
-        {"data": data, "start": start, "stations": stations}[args.what](seeds)
+    {"data": data, "start": start, "stations": stations, "gain": gain}[args.what](seeds)

@@ -18,6 +18,8 @@ from rlradio.playback.libvlc import open_libvlc
 from rlradio.remote.client import NotRunning, ask
 
 OTHER_LAUNCH_SECONDS = 20
+HEAD_START_SECONDS = 0.09
+"""For the first song, which would otherwise share the interpreter with the loading of Qt."""
 
 
 def run(args: argparse.Namespace) -> None:
@@ -74,6 +76,7 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
 
 
 def _import_window() -> ModuleType:
+    time.sleep(HEAD_START_SECONDS)
     try:
         import_module("PySide6.QtWidgets")
     except ImportError as error:  # Qt takes some libraries, such as libEGL, from the system.

@@ -1,6 +1,6 @@
 """Which tracks the agent may choose from: the best kind there is, so Next is never silent."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 
 from rlradio.radio.works import movement
 from rlradio.shelf.track import Track
@@ -13,13 +13,16 @@ JINGLE_SECONDS = 20.0
 SCRAP_SECONDS = 5.0
 REJOIN_SECONDS = 60.0
 """For how long a talk station that was left is not offered again."""
+HURRIED_REJOIN_SECONDS = 900.0
+"""The same for all the talk of its channel, while songs too are being skipped within a minute."""
 
 
 def offers(
-    shelf: Iterable[Track],
+    shelf: Collection[Track],
     allowed: TrackFilter,
     *,
     first_only: bool,
+    talk_heard_at: Mapping[str, float],
     reserve: int = 0,
 ) -> list[Track]:
     """Unheard tracks if at all possible; else repeats; else a station that was just skipped.
@@ -54,7 +57,9 @@ def offers(
         yield _one_each(sorted(unheard, key=allowed.played_at), lambda t: t.channel)
         yield sorted((t for t in playable if t.recording), key=lambda t: t.played_at)[:1]
 
-    best = next(filter(None, kinds()), []) + talk
+    best = next(filter(None, kinds()), [])
+    passed = _talk_passed_over(shelf, talk_heard_at, allowed.now) if best and talk else set()
+    best = best + [track for track in talk if track.channel not in passed]
     best = _one_each(best, lambda t: str(t.station) if t.traits.in_order else t.id)
     return _one_each(best, (lambda t: t.channel) if first_only else (lambda t: t.key or t.id))
 
@@ -85,6 +90,18 @@ def continuation(shelf: Iterable[Track], heard: Track, allowed: TrackFilter) -> 
         if track.follows == heard.id and track.reached is None:
             return None if track.not_music or allowed.is_banned(track) else track
     return None
+
+
+def _talk_passed_over(
+    shelf: Collection[Track], heard_at: Mapping[str, float], now: float
+) -> set[str]:
+    """Channels whose talk was left by a listener who is still looking for a song. Talk is always
+    ready, so it would otherwise come back at every other press while songs are short."""
+    left = (t for t in shelf if t.reached is not None and not t.traits.talk)
+    song = max(left, key=lambda t: t.played_at, default=None)
+    if song is None or max(song.reached or 0, now - song.played_at) >= REJOIN_SECONDS:
+        return set()
+    return {channel for channel, at in heard_at.items() if now - at < HURRIED_REJOIN_SECONDS}
 
 
 def _has_sound(track: Track) -> bool:

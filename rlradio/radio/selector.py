@@ -48,7 +48,8 @@ class TrackSelector:
     def first_of(self, channel: str) -> Track | None:
         """A song of that channel that has not been played, whatever its slider says."""
         tracks = [t for t in self._shelf.playable() if t.channel == channel and t.reached is None]
-        return next(iter(offers(tracks, self._profile.filter, first_only=True)), None)
+        offered = offers(tracks, self._profile.filter, first_only=True, talk_heard_at={})
+        return next(iter(offered), None)
 
     def similar(self, steering: Steering) -> CurrentPlay | None:
         if (model := steering.model) is None:
@@ -62,7 +63,13 @@ class TrackSelector:
         """Unless `every`, an agent that chooses only channels is offered the first of each."""
         picks_tracks = every or (self._rules.track_choice and self._learner.host.chooses_tracks)
         tracks = [t for t in self._shelf.playable() if t.channel in self._profile.playable]
-        return offers(tracks, self._profile.filter, first_only=not picks_tracks, reserve=reserve)
+        return offers(
+            tracks,
+            self._profile.filter,
+            first_only=not picks_tracks,
+            reserve=reserve,
+            talk_heard_at=self._shelf.talk_heard_at,
+        )
 
     def is_nearly_ready(self) -> bool:
         """Whether a moment's more silence would bring the real agent, or a track's true gain."""

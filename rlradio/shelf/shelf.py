@@ -51,6 +51,8 @@ class Shelf:
         self._pinned: frozenset[Track] = frozenset()
         self._in_use: set[Track] = set()
         """Both of those together."""
+        self.talk_heard_at: dict[str, float] = {}
+        """When each channel's talk last played. Its tracks do not stay to tell."""
         self._measuring: dict[Track, Timer] = {}
         self._checking: dict[str, float] = {}
         """When each drive was asked that has yet to answer."""
@@ -196,6 +198,8 @@ class Shelf:
         if track.reached is None and track.traits.cached:
             self._on_disk(cache.delete, [cache.label_of(track.path)])
         _change(track, reached=position, played_at=self._scheduler.now())
+        if track.traits.talk:
+            self.talk_heard_at[track.channel] = track.played_at
 
     def mark_unheard(self, track: Track) -> None:
         _change(track, reached=None)

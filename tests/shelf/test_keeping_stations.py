@@ -5,7 +5,7 @@ import itertools
 import pytest
 
 from rlradio.model import Standing
-from rlradio.radio.commands import GetStations, GetWelcome, Next, Reload, SetMetered, SetMix
+from rlradio.radio.commands import GetStations, GetWelcome, Next, Reload, SetMix
 from rlradio.shelf.source import Activity
 from tests.support.first_minutes import GENRES, listed_genres, press_often
 from tests.support.simulation import Piece, endless_songs
@@ -53,15 +53,12 @@ def test_one_genre_alone_gets_enough_stations_and_only_while_it_needs_them(make_
 
 def test_a_burst_opens_no_more_talk_stations(make_world):
     bulletins = [itertools.repeat(Piece("", "", speech=True)) for _ in range(30)]
-    world = make_world({}, genres={"g": bulletins})
-    world.launch(metered=None)
-    world.store.channels.set_talk("g", True)
-    world.send(Reload())
-    world.send(SetMetered(False))
+    world = make_world({}, genres={"news": bulletins})
+    world.launch()
     for _ in range(4):
         world.skip_after(10)
         assert 1 <= len(world.open) <= 3
-    assert len(names(world)) == 8
+    assert len(names(world, "news")) == 8
 
 
 def test_the_data_saver_keeps_its_limit_however_often_next_is_pressed(make_world):

@@ -1,21 +1,26 @@
 """A new listener who presses Next every 20 seconds, on simulated stations."""
 
+import itertools
 import random
 
 from rlradio.radio.commands import Next
-from tests.support.simulation import endless_songs
+from tests.support.simulation import Piece, endless_songs
 
-GENRES = ("hip-hop", "techno", "reggae", "soul")
+GENRES = ("hip-hop", "techno", "reggae", "news")
 
 
 def listed_genres(seed):
-    """Eight stations for each genre, of which two are dead."""
+    """Eight stations for each genre, of which two are dead. Those of news only talk."""
     draw, genres = random.Random(f"dead {seed}"), {}
     for genre in GENRES:
-        dead = draw.sample(range(8), 2)
-        genres[genre] = [
-            None if n in dead else endless_songs(f"{genre}{n}", seed) for n in range(8)
+        programmes = [
+            itertools.repeat(Piece("", f"News {n}", speech=True))
+            if genre == "news"
+            else endless_songs(f"{genre}{n}", seed)
+            for n in range(8)
         ]
+        dead = draw.sample(range(8), 2)
+        genres[genre] = [None if n in dead else songs for n, songs in enumerate(programmes)]
     return genres
 
 

@@ -258,7 +258,7 @@ class World:
         own = next((each for each in self._channels if each.id == tag), Channel(tag, tag))
         chosen = tuple(replace(each, standing=Standing.AUTOMATIC) for each in own.stations)
         self._channels = [each for each in self._channels if each is not own]
-        self._channels.append(replace(own, tag=tag, stations=chosen))
+        self._channels.append(replace(own, tag=tag, talk=tag == "news", stations=chosen))
 
     def launch(self, mix=None, *, metered=False, ask_for_sliders=False, **settings):
         self.store = Store(self.paths.database, self._channels)

@@ -199,7 +199,7 @@ class StreamSource:
         waste = "ads and jingles" if track.not_music else "parts of songs"
         if track.traits.talk:
             connection.count_piece(track.seconds, "talk", useless=False)
-            self._judge.note_piece(connection.station, Content.UNNAMED, track.seconds, track.size)
+            self._judge.note_piece(connection.station, Content.JUNK, track.seconds, track.size)
             if track.reached is None:
                 self._shelf.discard(track, "it is no longer on the air")
         elif track not in self._shelf or track.traits.live:

@@ -178,7 +178,10 @@ TARGETS = {
     "icy": (icy_titles, icy_seeds),
     "mpeg": (mpeg_frames, lambda: tones("-f mp3", "-f mp2 -ar 16000", "-f adts")),
     "ogg": (ogg_pages, lambda: tones("-f ogg -c libvorbis", "-f opus", "-f oga -c flac")),
-    "flac": (flac_frames, lambda: tones("-f flac -frame_size 256")),
+    "flac": (
+        flac_frames,
+        lambda: tones("-f flac -frame_size 256 -t 0.1 -metadata_header_padding 0"),
+    ),
     "wording": (wordings, wording_seeds),
     "hls": (hls_playlists, lambda: HLS_SEEDS),
     "lists": (station_lists, lambda: [sample.encode() for sample in SAMPLES.values()]),

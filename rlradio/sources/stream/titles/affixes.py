@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 
 from rlradio.sources.stream.titles.separators import BAR, DASH, SEPARATORS
@@ -23,7 +23,9 @@ _CLUTTER = re.compile(
 )
 _MARKS = rf"{BAR.pattern.pattern}|{DASH.pattern.pattern}|\x1f| / |: "
 _EDGE = re.compile(rf"{_MARKS}|[\])] ")
-_LAST_EDGE = re.compile(rf"{_MARKS}| [(\[@]| (?i:on|auf|bei|sur|su|en|op|na|på) ")
+_MARK = re.compile(rf"{_MARKS}| @ ?")
+_BRACKET = re.compile(r" [(\[]([^()\[\]]{1,200})[)\]]$")
+_ON = re.compile(r" (?i:on|auf|bei|sur|su|en|op|na|på) (?=.{1,60}$)")
 _ORDINARY_WORDS = re.compile(r"the|a|an|and|of|in|de|la|le|el|die|der|feat|ft")
 
 
@@ -32,13 +34,11 @@ def without_clutter(text: str, station: StationName) -> str:
     """What can be left out of the very first title. Two names must remain."""
     text = _CLUTTER.sub("", text).strip()
     for _ in range(3):
-        first, lasts = _EDGE.search(text), list(_LAST_EDGE.finditer(text))[-2:]
-        cuts = [(text[: first.start()], text[first.end() :])] if first else []
-        cuts += [(text[last.end() :], text[: last.start()]) for last in reversed(lasts)]
-        kept = (rest for edge, rest in cuts if _is_station(edge, station) and _has_two_names(rest))
-        if (rest := next(kept, None)) is None:
+        rests = [*_without_field(text, station), *_without_name(text, station)]
+        rests = [r for r in rests if _has_two_names(r) and r.count("(") <= r.count(")")]
+        if not rests:
             break
-        text = rest
+        text = max(rests, key=lambda rest: _has_two_names(rest, evidence=0))
     return text
 
 
@@ -88,13 +88,35 @@ def _stands_apart(affix: str, rests: list[str], *, at_end: bool) -> bool:
     )
 
 
+def _without_field(text: str, station: StationName) -> Iterator[str]:
+    """Without a first or last field, a closing bracket or an "on ..." that names the station."""
+    marks = list(_MARK.finditer(text))
+    cuts = [(text[: m.start()], text[m.end() :]) for m in [_EDGE.search(text)] if m]
+    cuts += [(text[m.end() :], text[: m.start()]) for m in marks[-1:]]
+    cuts += [(m[1], text[: m.start()]) for m in [_BRACKET.search(text)] if m]
+    yield from (rest for field, rest in cuts if _is_station(field, station))
+    for word in _ON.finditer(text):
+        if station.is_all_of(text[word.end() :]):
+            yield text[: word.start()]
+
+
+def _without_name(text: str, station: StationName) -> Iterator[str]:
+    """Where only a space sets the station's name apart."""
+    words = text.split(" ")
+    for count in range(min(4, len(words) - 1), 0, -1):
+        for edge, rest in (words[:count], words[count:]), (words[-count:], words[:-count]):
+            name = " ".join(edge)
+            if station.is_all_of(name) and station.is_surely_in(name):
+                yield " ".join(rest)
+
+
 def _is_station(text: str, station: StationName) -> bool:
     return station.is_in(text.strip("[]() ")) and not _has_two_names(text)
 
 
-def _has_two_names(text: str) -> bool:
+def _has_two_names(text: str, evidence: int = 2) -> bool:
     return any(
         len([part for part in separator.pattern.split(text) if part]) > 1
         for separator in SEPARATORS
-        if separator.evidence <= 2 and separator.pattern.pattern != " ?: "
+        if separator.evidence <= evidence and separator.pattern.pattern != " ?: "
     )

@@ -79,7 +79,7 @@ def _fields(text: str) -> _Fields:
         return parse_qsl(text.lstrip("?"))
     _, *parts = _CAPTION.split(text)
     if len(parts) >= 4:
-        values = (value.strip(" -–—|,;/") for value in parts[1::2])
+        values = (value.partition(" | ")[0].strip(" -–—|,;/") for value in parts[1::2])
         return list(zip(parts[::2], values, strict=True))
     return []
 

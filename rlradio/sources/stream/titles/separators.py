@@ -33,6 +33,7 @@ SEPARATORS = (
     _separator(" ?~ ?", 2, in_columns=True),
     _separator(rf"(?i)(?: -)? (?:{_BY}|{_BY_OR_OF}|{_ARTIST}) ?: ", 0, title_first=True),
     _separator(rf"(?i)(?<=[\"”“»«']) (?:{_BY}|{_BY_OR_OF}) ", 2, title_first=True),
+    _separator(rf" [-(] ?(?:{_BY}|{_BY_OR_OF}) ", 2, title_first=True),
     DASH,
     BAR,
     _separator(" / ", 0),

@@ -207,5 +207,7 @@ def _repeats(rows: list[list[str]], columns: tuple[int, int]) -> bool:
 
 
 def _unquoted(name: str) -> str:
+    if name.count(")") > name.count("("):  # As in "T (by A)".
+        name = name.removesuffix(")")
     quoted = _QUOTED.fullmatch(name)
     return (quoted[1] or quoted[2]).strip() if quoted else name

@@ -129,4 +129,5 @@ def _offset(track, song):
 def _levels(samples):
     size = RATE // _LEVELS_A_SECOND
     blocks = samples[: len(samples) // size * size].reshape(-1, size)
-    return np.log(np.square(blocks).mean(axis=1) + 1e-6)
+    # Smoothed, or a repeat that happens to fall on the same blocks would match best.
+    return np.log(np.convolve(np.square(blocks).mean(axis=1), np.hanning(9) / 4, "same") + 1e-6)

@@ -37,6 +37,7 @@ def title(listener):
     return listener.until(lambda it: it.begun).begun[0].title
 
 
+@pytest.mark.linux  # Wine cannot make Schannel trust a certificate in a file.
 def test_icy_over_tls(secure, listen, certificate, monkeypatch):
     monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
     assert title(listen(secure.url("/"))) == "B"
@@ -64,6 +65,7 @@ def test_proxy_variables(station, monkeypatch, name):
         assert fetch(url, limit=10, public_only=False) == b"direct"
 
 
+@pytest.mark.linux  # Wine cannot make Schannel trust a certificate in a file.
 def test_https_through_a_proxy(station, secure, listen, certificate, monkeypatch):
     def tunnel(request):
         with socket.create_connection(("127.0.0.1", secure.port)) as far:

@@ -17,7 +17,7 @@ from rlradio.audio.spectra import (
 )
 
 # The raw value that maps to 0.5, and the step from there to 0.73. They are those of real music:
-# `python -m benchmarks.analysis --scales` prints them.
+# `python -m benchmarks.audio.analysis --scales` prints them.
 SCALES = {
     "tempo": (7.03, 0.24),
     "beat_strength": (0.584, 0.13),

@@ -7,7 +7,7 @@ from math import ceil
 MAX_STREAMS = 24
 SAVER_STREAMS = 2
 USUAL_COST = 2.3
-"""Times one stream's data, as `benchmarks.shelf` measures it over four hours."""
+"""Times one stream's data, as `benchmarks.stations.shelf` measures it over four hours."""
 STAY_FOR = 2
 """Tracks between connecting and hanging up, since every connect wastes part of a song."""
 SPARE_TRACKS = 3

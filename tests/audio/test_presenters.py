@@ -1,4 +1,4 @@
-"""Plain cases only. The rates on real recordings come from benchmarks/presenters.py."""
+"""Plain cases only. The rates on real recordings come from benchmarks/audio/presenters.py."""
 
 import subprocess
 

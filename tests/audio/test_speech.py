@@ -1,4 +1,4 @@
-"""Plain cases only. The error rates on real recordings come from benchmarks/speech.py."""
+"""Plain cases only. The error rates on real recordings come from benchmarks/audio/speech.py."""
 
 import subprocess
 

@@ -1,4 +1,4 @@
-"""Short forms of benchmarks/faults.py, and a disk that is full or read-only."""
+"""Short forms of benchmarks/player/faults.py, and a disk that is full or read-only."""
 
 import os
 import resource

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from benchmarks.agents_intervals import PATIENCE, coverage
+from benchmarks.agents.intervals import PATIENCE, coverage
 from rlradio.learning import Candidate, make_agent
 from tests.support.learning import SKIP, hates, listen, started
 

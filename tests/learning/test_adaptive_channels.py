@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pytest
 
-from benchmarks.agents_skips import summary
+from benchmarks.agents.skips import summary
 from rlradio.errors import RadioError
 from rlradio.learning import Candidate
 from rlradio.learning.adaptive.agent import Adaptive

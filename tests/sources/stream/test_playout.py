@@ -1,4 +1,4 @@
-"""The short form of benchmarks/playout.py: Liquidsoap into Icecast, and as HLS."""
+"""The short form of benchmarks/stations/playout.py: Liquidsoap into Icecast, and as HLS."""
 
 import subprocess
 

@@ -1,6 +1,6 @@
 """Scores the agents on simulated listeners, and `adaptive` with some of its parts switched off.
 
-python -m benchmarks.agents [AGENT...] [--without PART...] [--kinds KIND...] [--listeners N]
+python -m benchmarks.agents.gains [AGENT...] [--without PART...] [--kinds KIND...] [--listeners N]
 """
 
 import argparse
@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.agents_listeners import KINDS
+from benchmarks.agents.listeners import KINDS
 from rlradio.learning.adaptive.agent import PARTS
 from rlradio.learning.registry import agent_factory
 

@@ -1,7 +1,7 @@
 """A new listener's first ten minutes with the real program, and then the same after a change of
 mix. The directory and the stations are on loopback, and the stations are sped up.
 
-    python -m benchmarks.first_minutes [--speed 5] [--seed 0]
+    python -m benchmarks.stations.first_minutes [--speed 5] [--seed 0]
 
 Each of four genres lists eight stations, two of them dead. Next is pressed every 20 s of the
 stations' time.
@@ -14,7 +14,7 @@ import time
 
 import psutil
 
-from benchmarks.rig import fresh_home
+from benchmarks.player.rig import fresh_home
 from rlradio.remote.client import ask
 from tests.support.directory import DirectoryServer, record
 from tests.support.program import rlradio, running, set_channels, status, stored_log

@@ -1,7 +1,7 @@
 """Are the report's tests and the off-policy intervals as good as they claim? All simulated.
 
-python -m benchmarks.research_calibration twins [--runs 400]
-python -m benchmarks.research_calibration estimates [--runs 40]
+python -m benchmarks.research.calibration twins [--runs 400]
+python -m benchmarks.research.calibration estimates [--runs 40]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """How much of a presenter's bare speech is left out, and how much music goes with it.
 
-    python -m benchmarks.presenters ROOT [--half train]
+    python -m benchmarks.audio.presenters ROOT [--half train]
 
 ROOT is as for tools.speech.corpus. The voices and the music are those of its test half. Each song
 is its own first and last 30 s. It is measured alone, between 5 to 40 s of speech on one side or

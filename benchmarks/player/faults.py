@@ -1,6 +1,6 @@
 """The long forms of the fault tests. Each checks what was kept, and fails if it is wrong.
 
-python -m benchmarks.faults [kills] [presses] [week]
+python -m benchmarks.player.faults [kills] [presses] [week]
 """
 
 import gc
@@ -11,8 +11,8 @@ import tracemalloc
 
 import psutil
 
-from benchmarks.rig import desktop, fresh_home
-from benchmarks.shelf import NAMES, listen, world_of
+from benchmarks.player.rig import desktop, fresh_home
+from benchmarks.stations.shelf import NAMES, listen, world_of
 from rlradio.paths import Paths
 from tests.support.faults import fast_station, kill_at_random, press_wildly
 from tests.support.music import tone_folder

@@ -1,6 +1,6 @@
 """CPU time and peak memory of the real commands, on simulated logs of growing size.
 
-python -m benchmarks.research_export [--rows 14000 140000] [--agents sliders adaptive]
+python -m benchmarks.research.speed [--rows 14000 140000] [--agents sliders adaptive]
 
 The yardstick is a whole process in which pyarrow reads the same CSV into a table.
 """

@@ -1,6 +1,6 @@
 """How near RLradio and streamripper cut to the changes of song, on one stream of real music.
 
-    python -m benchmarks.cuts FOLDER...
+    python -m benchmarks.stations.cuts FOLDER...
 
 The songs are MP3 at 128 kbit/s, from a station on loopback whose titles are each up to 10 s early
 or late. The error is the distance from the next song's first note or, in a crossfade, its middle.

@@ -1,6 +1,6 @@
 """From the press to the new sound at the sink, beside mpv and libVLC changing station.
 
-    python -m benchmarks.next [--presses 20] [--sound pipewire] [--codecs aac flac]
+    python -m benchmarks.player.next [--presses 20] [--sound pipewire] [--codecs aac flac]
 
 It runs on PulseAudio and then on PipeWire. All players use one Icecast behind an 80 ms round trip.
 Our stations run eight times as fast as real time, so receiving and measuring go on throughout. Last
@@ -24,7 +24,7 @@ import vlc
 from dbus_fast import Message
 from dbus_fast.aio import MessageBus
 
-from benchmarks.rig import TUNED_MPV, desktop, distant, fresh_home, mpv, onset, spread
+from benchmarks.player.rig import TUNED_MPV, desktop, distant, fresh_home, mpv, onset, spread
 from rlradio.remote.mpris import NAME, PATH
 from tests.support.icecast import Icecast
 from tests.support.music import write_wav

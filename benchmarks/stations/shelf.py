@@ -1,9 +1,9 @@
 """What the shelf costs in data and how often it is ready, on a simulated clock.
 
-    python -m benchmarks.shelf data [--seeds 100]
-    python -m benchmarks.shelf start [--seeds 100]
-    python -m benchmarks.shelf stations [--seeds 100]
-    python -m benchmarks.shelf gain [--seeds 100]
+    python -m benchmarks.stations.shelf data [--seeds 100]
+    python -m benchmarks.stations.shelf start [--seeds 100]
+    python -m benchmarks.stations.shelf stations [--seeds 100]
+    python -m benchmarks.stations.shelf gain [--seeds 100]
 
 The radio, shelf, agent and database are the real ones; stations and listeners are simulated.
 """
@@ -16,8 +16,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.agents import compare
-from benchmarks.agents_listeners import Everyday
+from benchmarks.agents.gains import compare
+from benchmarks.agents.listeners import Everyday
 from rlradio.learning.registry import agent_factory
 from rlradio.radio import commands
 from tests.support.first_minutes import listed_genres, press_often

@@ -1,6 +1,6 @@
 """How many of the tracks from real playout software are one whole song, rightly named.
 
-    python -m benchmarks.playout --music FOLDER... --speech FOLDER... [--songs 40] [--speed 1]
+    python -m benchmarks.stations.playout --music FOLDER... --speech FOLDER... [--songs 40]
 
 Liquidsoap plays the music with crossfades, jingles, presenters and rotating slogans, as MP3 and
 Ogg through Icecast and as HLS. Each --speech folder holds recordings of one voice.

@@ -1,13 +1,13 @@
 """How often the 90% intervals of `appeal` and `station_appeal` hold the truth, in simulation.
 
-python -m benchmarks.agents_intervals [--listeners N]
+python -m benchmarks.agents.intervals [--listeners N]
 """
 
 import argparse
 
 import numpy as np
 
-from benchmarks.agents import row
+from benchmarks.agents.gains import row
 from rlradio.learning import Candidate, make_agent
 
 CHANNELS, STATIONS, SESSION = 5, 3, 20

@@ -1,6 +1,6 @@
 """A million logged plays against none, and a folder of 50,000 files.
 
-python -m benchmarks.scale [--plays 1000000]
+python -m benchmarks.player.scale [--plays 1000000]
 """
 
 import argparse
@@ -15,8 +15,8 @@ from datetime import UTC, date, datetime, timedelta
 import numpy as np
 import psutil
 
-from benchmarks.lightness import RLRADIO, launch_to_sound
-from benchmarks.rig import desktop, fresh_home, onset, spread
+from benchmarks.player.lightness import RLRADIO, launch_to_sound
+from benchmarks.player.rig import desktop, fresh_home, onset, spread
 from rlradio.learning.state import advance, reward
 from rlradio.model import Alternative, Play
 from rlradio.paths import Paths

@@ -1,6 +1,6 @@
 """CPU time and peak memory of the file readers on large invented inputs, each in a new process.
 
-python -m benchmarks.readers [NAME...]
+python -m benchmarks.player.readers [NAME...]
 """
 
 import json

@@ -1,7 +1,7 @@
 """What measuring a track costs, and how right it is, on real music.
 
-python -m benchmarks.analysis FOLDER...            CPU, memory, stalls, loudness and spread
-python -m benchmarks.analysis FOLDER... --scales   the SCALES of rlradio/audio/features.py
+python -m benchmarks.audio.analysis FOLDER...            CPU, memory, stalls, loudness and spread
+python -m benchmarks.audio.analysis FOLDER... --scales   the SCALES of rlradio/audio/features.py
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """What a few skips do to even sliders, over the next 25 tracks, all of which are heard out.
 
-python -m benchmarks.agents_skips [AGENT] [--seeds N]
+python -m benchmarks.agents.skips [AGENT] [--seeds N]
 """
 
 import argparse
@@ -8,7 +8,7 @@ from itertools import groupby
 
 import numpy as np
 
-from benchmarks.agents import row
+from benchmarks.agents.gains import row
 from rlradio.learning import Candidate, make_agent
 
 TRACKS = 25

@@ -1,6 +1,6 @@
 """Our three off-policy estimates beside Open Bandit Pipeline's, on one simulated log.
 
-In an environment that has obp, scipy and tqdm:  python -m benchmarks.research_obp
+In an environment that has obp, scipy and tqdm:  python -m benchmarks.research.obp
 """
 
 import sys

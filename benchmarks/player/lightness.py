@@ -1,6 +1,6 @@
 """Launch, CPU, memory and the quick commands, each beside its peer in one run.
 
-    python -m benchmarks.lightness MUSIC_FOLDER [--minutes 30] [--parts playing paused]
+    python -m benchmarks.player.lightness MUSIC_FOLDER [--minutes 30] [--parts playing paused]
 
 Nine stations send that music as four-minute MP3s at their real pace. The shelf is stocked first, a
 third of the tracks are skipped, and the window is open. The same run is the real-time soak. Memory
@@ -19,7 +19,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 
-from benchmarks.rig import TUNED_MPV, desktop, distant, fresh_home, mpv, spread
+from benchmarks.player.rig import TUNED_MPV, desktop, distant, fresh_home, mpv, spread
 from rlradio.remote.client import ask
 from tests.support.icecast import Icecast
 from tests.support.program import running, set_channels, status

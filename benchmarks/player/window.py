@@ -1,6 +1,6 @@
 """How long the window keeps a listener waiting, and what it costs.
 
-    python -m benchmarks.window [cost] [pages] [stations]
+    python -m benchmarks.player.window [cost] [pages] [stations]
 
 `cost` runs the real program with libVLC, with and without its window. The others drive the window
 on Xvfb with a silent player: `pages` with a million plays, 50,000 files and 1,000 likes, and
@@ -133,7 +133,7 @@ def has_snapshot(store):
 
 
 def add_library_and_likes(folder):
-    from benchmarks.library import make_library
+    from benchmarks.player.library import make_library
 
     make_library(folder, FILES)
     with opened() as desk:

@@ -1,6 +1,6 @@
 """Test the speech judgement on the half of a corpus that it was not fitted or tuned on.
 
-    python -m benchmarks.speech CORPUS [--silero silero_vad.onnx]
+    python -m benchmarks.audio.speech CORPUS [--silero silero_vad.onnx]
 
 The rival, Silero VAD, needs onnxruntime. It calls a segment speech when it hears a voice for more
 than some share of the time, and that share is chosen on the training half.

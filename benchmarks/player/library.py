@@ -1,6 +1,6 @@
 """A library of 50,000 files beside one of ten: first sound, Next, scanning and searching.
 
-    python -m benchmarks.library [--files 50000] [--presses 20]
+    python -m benchmarks.player.library [--files 50000] [--presses 20]
 
 The files are tagged MP3s of one tone each, in folders by artist and album. They are short, so
 that they fit on the disk, and the system has them cached.
@@ -13,7 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.rig import desktop, fresh_home, onset, spread
+from benchmarks.player.rig import desktop, fresh_home, onset, spread
 from rlradio.library.index import Index
 from rlradio.library.scan import scan
 from rlradio.library.search import search_albums, search_songs, unscanned
@@ -93,7 +93,7 @@ def stalls(folder):
     """The window in this process, with a silent player, from adding the folder until it is read."""
     from PySide6.QtWidgets import QApplication
 
-    from benchmarks.window import opened, press_next, rest, show, timed
+    from benchmarks.player.window import opened, press_next, rest, show, timed
     from rlradio.radio.commands import Reload
     from rlradio.sources.given import stations_from
     from tests.support.window import furnish

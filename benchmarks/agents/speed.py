@@ -1,6 +1,6 @@
 """Times the agents with 100 channels, 300 candidates and a year of history, in CPU time.
 
-python -m benchmarks.agents_speed [--plays N] [--channels N]
+python -m benchmarks.agents.speed [--plays N] [--channels N]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """Scores an agent's choice of track on real listening history, such as your own.
 
-    python -m benchmarks.agents_replay EXPORT... [--agent NAME]
+    python -m benchmarks.agents.replay EXPORT... [--agent NAME]
 
 An export is anything that `rlradio history import` reads, and holds one person. A .csv.gz file
 holds any number, in time order, with the columns listener, sitting, artist, title and fraction.
@@ -23,7 +23,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.agents import row
+from benchmarks.agents.gains import row
 from rlradio.errors import RadioError
 from rlradio.learning import Agent, Candidate, Choice, make_agent
 from rlradio.sources.history import read_history

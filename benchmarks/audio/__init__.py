@@ -1,0 +1,1 @@
+"""What is measured from sound: its cost, and how well talk is told from music."""

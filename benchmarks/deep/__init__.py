@@ -1,0 +1,1 @@
+"""The deep agent beside its rivals, and what it costs."""

@@ -1,0 +1,1 @@
+"""The running program: Next, launch, CPU, memory, the window, large data and endurance."""

@@ -1,0 +1,1 @@
+"""The research commands: their speed, and whether their statistics can be trusted."""

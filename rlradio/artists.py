@@ -77,6 +77,13 @@ def song_key(credit: str, title: str, origin: str = "") -> str:
     return f"{song}|{fold(origin)}" if song and origin else song
 
 
+def mark_for(wanted: Mark) -> Mark:
+    """The mark to store for a track. A ban on its artist is on the main one, not the guests."""
+    if wanted.kind is MarkKind.BAN_ARTIST:
+        return Mark(wanted.kind, next(iter(artists_of(wanted.artist)), ""), wanted.title)
+    return wanted
+
+
 def mark_key(mark: Mark) -> tuple[MarkKind, str]:
     """Equal for two marks that mean the same."""
     if mark.kind is MarkKind.BAN_ARTIST:

@@ -7,7 +7,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from rlradio.artists import mark_key, song_key
+from rlradio.artists import mark_for, mark_key, song_key
 from rlradio.errors import RadioError
 from rlradio.model import LIKED_CHANNEL, Channel, Mark, MarkKind, shares
 from rlradio.radio.notices import Notices
@@ -137,6 +137,16 @@ class ListenerProfile:
             self._store_change(
                 "marks", partial(self._store.marks.set, self.listener.id, each, is_on)
             )
+
+    def rename_song(self, old: tuple[str, str], new: tuple[str, str], keep_like: bool) -> None:
+        """Move the marks that were made on a song to its new artist and title."""
+        for kind in MarkKind:
+            was, now = (mark_for(Mark(kind, *names)) for names in (old, new))
+            if was in self.marks and now.key and not (keep_like and kind is MarkKind.LIKE):
+                self.set_mark(was, on=False)
+                self.set_mark(now, on=True)
+        old_key, new_key = song_key(*old), song_key(*new)
+        self._played = {new_key if key == old_key else key: at for key, at in self._played.items()}
 
     def note_played(self, key: str, *, heard: bool = True) -> None:
         # A new dictionary each time, because filters that were handed out share the old one.

@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from rlradio.artists import artists_of
+from rlradio.artists import mark_for, song_key
 from rlradio.errors import RadioError
 from rlradio.learning.host import AgentHost
 from rlradio.model import LIKED_CHANNEL, EndReason, Mark, MarkKind
@@ -80,7 +80,9 @@ class Radio:
 
         notices = self._notices = Notices(self._changed)
         writes = self._writes = WriteQueue(store, scheduler, partial(notices.set, "store"))
-        shelf = self._shelf = Shelf(paths.shelf, scheduler, backends.measure, self._track_changed)
+        shelf = self._shelf = Shelf(
+            paths.shelf, scheduler, backends.measure, self._track_changed, self._track_renamed
+        )
         notices.set("shelf", shelf.trouble)
         profile = self._profile = ListenerProfile(
             paths.settings,
@@ -276,8 +278,7 @@ class Radio:
         return names.get(station, "")
 
     def _mark(self, mark: Mark, on: bool) -> Mark:
-        if mark.kind is MarkKind.BAN_ARTIST and on:  # The main artist, not the guests.
-            mark = Mark(mark.kind, next(iter(artists_of(mark.artist)), ""), mark.title)
+        mark = mark_for(mark) if on else mark
         self._profile.set_mark(mark, on)
         track = self._playback.current and self._playback.current.track
         if track and not track.traits.live and self._profile.filter.is_banned(track):
@@ -352,6 +353,13 @@ class Radio:
             else:
                 self._playback.adjust()
         self._changed()
+
+    def _track_renamed(self, track: Track, artist: str, title: str) -> None:
+        """Likes and bans go by name, so those made under the wrong one must follow."""
+        if track.key and (track.reached is not None or self._shelf.is_in_use(track)):
+            # A part of a song cannot replace the whole one that is kept under the old name.
+            keep_like = not track.has_start and self._supply.liked.has(song_key(artist, title))
+            self._profile.rename_song((artist, title), (track.artist, track.title), keep_like)
 
     def _upkeep(self) -> None:
         self._upkeep_due = self._scheduler.later(UPKEEP_SECONDS, self._upkeep)

@@ -70,6 +70,10 @@ class LikedSource:
         is_due = self._resting.get(track.key, 0) <= self._scheduler.monotonic()
         return bool(kept is None or has_moved) and is_song and is_due
 
+    def has(self, key: str) -> bool:
+        """Whether the song's audio is kept."""
+        return key in (self._songs or {})
+
     def request(self, key: str) -> None:
         """Put a liked song on the shelf as one that was asked for."""
         if (song := (self._songs or {}).get(key)) is None:

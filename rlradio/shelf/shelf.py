@@ -35,7 +35,8 @@ log = logging.getLogger(__name__)
 
 class Shelf:
     """Owns every track and the files of those that are cached. After it is made, it leaves all
-    work on a drive to other threads. `on_change` is told of each track of which more is known."""
+    work on a drive to other threads. `on_change` is told of each track of which more is known,
+    and `on_rename` of the old artist and title when a station's words are read anew."""
 
     def __init__(
         self,
@@ -43,9 +44,11 @@ class Shelf:
         scheduler: Scheduler,
         measure: Measure,
         on_change: Callable[[Track | None], None],
+        on_rename: Callable[[Track, str, str], None],
     ) -> None:
         self.folder, self.trouble = folder, ""
         self._scheduler, self._measure, self._on_change = scheduler, measure, on_change
+        self._on_rename = on_rename
         self._tracks = {track.id: track for track in cache.load(folder)}
         self._wanted: set[Track] = set()
         self._pinned: frozenset[Track] = frozenset()
@@ -112,13 +115,13 @@ class Shelf:
         """What an arriving track is called, and whether it has its start, can be settled late."""
         for track in self._tracks.values():
             if track.recording:
-                _copy_recording(track)
+                self._copy_recording(track)
 
     def finish(self, track: Track) -> None:
         """Its recording has ended."""
         recording = track.recording
         assert recording
-        _copy_recording(track)
+        self._copy_recording(track)
         _change(track, recording=None, seconds=recording.seconds, size=recording.size)
         _change(track, has_end=recording.outcome is Outcome.WHOLE)
         _change(track, not_music=recording.outcome is Outcome.JUNK)
@@ -166,9 +169,8 @@ class Shelf:
 
     def rename(self, track: Track, artist: str, title: str, album: str) -> None:
         if (artist, title) != (track.artist, track.title):
-            log.debug("%s is renamed %s - %s", track, artist, title)
-            key = song_key(artist, title)
-            _change(track, artist=artist, title=title, album=track.album or album, key=key)
+            self._set_names(track, artist, title, is_same_song=True)
+            _change(track, album=track.album or album)
             self._keep(track)
             self._on_change(None)
 
@@ -305,6 +307,21 @@ class Shelf:
             measuring.cancel()
         self._scheduler.finish(DISK_LANE, CLOSE_SECONDS)
 
+    def _copy_recording(self, track: Track) -> None:
+        recording = track.recording
+        assert recording
+        artist, title, text = recording.artist, recording.title, recording.text
+        if (artist, title) != (track.artist, track.title):
+            self._set_names(track, artist, title, is_same_song=text == track.text)
+        _change(track, album=recording.album, text=text, has_start=recording.has_start)
+
+    def _set_names(self, track: Track, artist: str, title: str, *, is_same_song: bool) -> None:
+        log.debug("%s is renamed %s - %s", track, artist, title)
+        was = track.artist, track.title
+        _change(track, artist=artist, title=title, key=song_key(artist, title))
+        if is_same_song:
+            self._on_rename(track, *was)
+
     def _evict(self, tracks: list[Track], excess: int) -> None:
         for track in tracks:
             if excess > 0 and track.traits.cached:
@@ -322,16 +339,6 @@ class Shelf:
 
 def _measuring_lane(track: Track) -> str:
     return f"measure {track.traits.drive}"
-
-
-def _copy_recording(track: Track) -> None:
-    recording = track.recording
-    assert recording
-    _change(track, album=recording.album, text=recording.text)
-    artist, title = recording.artist, recording.title
-    if (artist, title, recording.has_start) != (track.artist, track.title, track.has_start):
-        key = song_key(artist, title)
-        _change(track, artist=artist, title=title, key=key, has_start=recording.has_start)
 
 
 def _change(track: Track, **fields: object) -> None:

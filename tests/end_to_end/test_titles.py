@@ -8,6 +8,7 @@ import pytest
 
 from rlradio.paths import Paths
 from rlradio.remote.client import ask
+from rlradio.words import track_name
 from tests.support.program import heard_for, rlradio, running, set_channels, status, stored_log
 from tests.support.station import Station, Stream, song, tone, tone_song
 from tests.support.station_audio import read_samples
@@ -54,6 +55,23 @@ def test_the_shelf_is_renamed_as_a_wording_is_learned_and_corrected(sound, stati
         assert (status()["artist"], status()["title"]) in SONGS
         rlradio("swap")
         wait_for(lambda: (status()["title"], status()["artist"]) in SONGS)
+
+
+@pytest.mark.parametrize("command", [["like"], ["ban"], ["ban", "--artist"]], ids=" ".join)
+def test_a_like_or_a_ban_follows_its_song_to_the_right_name(sound, station, command):
+    set_channels(Pop=[station.serve("/", stream_of("{t} - {a}"))])
+    with running("--no-gui"):
+        wait_for(lambda: waiting() >= {(title, artist) for artist, title in SONGS[1:]})
+        ask("next")
+        wrong = heard_for(0.6)
+        rlradio(*command)
+        rlradio("swap")
+        artist, title = wrong["title"], wrong["artist"]
+        right = artist if "--artist" in command else track_name(artist, title)
+        wait_for(lambda: right in rlradio(command[0], "--list"))
+        assert len(rlradio(command[0], "--list").splitlines()) == 1
+        if command == ["like"]:
+            wait_for(lambda: rlradio("liked", "list", "--json")[0]["file"])
 
 
 def test_artists_from_an_imported_history_put_the_order_right(sound, station, tmp_path):

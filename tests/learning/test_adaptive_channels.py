@@ -270,7 +270,7 @@ def test_every_reason_is_true():
             elif found := re.search(r"(?:change|step) from (\w+)", reason):
                 assert tonight[-1][0] == found[1].lower() != channel
                 kinds.add("change")
-            elif found := re.search(r"(\d+) of its (\d+) tracks( this session)?", reason):
+            elif found := re.search(r"(\d+) of its (\d+) songs( this session)?", reason):
                 heard = [f for c, f in (tonight if found[3] else ever) if c == channel]
                 assert (heard.count(1.0), len(heard)) == (int(found[1]), int(found[2]))
                 kinds.add("mood" if found[3] else "taste")

@@ -33,7 +33,7 @@ def test_artists_are_learned_under_any_spelling(imported):
         else:
             agent.observe(track(artist, f"song {number}"), fraction)
     dross, unknown, vela = track("DROSS ", "new"), track("Other", "new"), track("vela", "new")
-    assert winner(agent, dross, unknown, vela) == (2, "You heard all of the last track by vela.")
+    assert winner(agent, dross, unknown, vela) == (2, "You heard all of the last song by vela.")
     assert winner(agent, dross, unknown) == (1, "all is 100% of your mix.")
 
 
@@ -42,7 +42,7 @@ def test_a_title_can_differ_from_its_artist():
     for title in ["Dusk", "Dawn", "Dawn", "Dusk", "Dawn", "Dusk"]:
         agent.observe(track("Vela", title), 0.8 if title == "Dusk" else SKIP)
     chosen = winner(agent, track("Vela", "Dawn"), track("Vela", "Noon"), track("Vela", "Dusk"))
-    assert chosen == (2, "You heard most of this track last time.")
+    assert chosen == (2, "You heard most of this song last time.")
 
 
 def test_a_known_track_draws_the_choice_to_its_channel():
@@ -84,8 +84,8 @@ def test_likes_count_and_can_be_taken_back():
         [track("A", "x"), track("Vela", "y"), track("Vela", "Dusk")],
     )
     agent.set_likes([("vela", "dusk")])
-    assert winner(agent, *shelf) == (2, "You liked this track.")
-    assert winner(agent, *shelf[:2]) == (1, "You liked a track by Vela.")
+    assert winner(agent, *shelf) == (2, "You liked this song.")
+    assert winner(agent, *shelf[:2]) == (1, "You liked a song by Vela.")
     agent.set_likes([])
     assert winner(agent, *shelf)[0] == 0
 
@@ -106,7 +106,7 @@ def test_sound_is_used_once_it_has_predicted_skips():
     hearing(agent, lambda sound, rng: sound[0] > 0.5)
     odd = [track(), track(features=(math.nan,) * 20), track(features=(0.9,))]
     chosen = winner(agent, sounding(0.2), *odd, sounding(0.8))
-    assert chosen == (4, "It sounds like tracks that you have stayed with.")
+    assert chosen == (4, "It sounds like songs that you have stayed with.")
     for each in odd:
         agent.observe(each, SKIP)
     assert winner(agent, sounding(0.2), sounding(0.8))[0] == 1
@@ -175,8 +175,8 @@ def test_a_like_counts_wherever_its_guests_are_named():
     agent = started(sliders=ONE)
     agent.set_likes([("Vela feat. Ash", "Dusk")])
     other = track("Other", "new")
-    assert winner(agent, other, track("Vela", "Dusk (feat. Ash)")) == (1, "You liked this track.")
-    assert winner(agent, other, track("Ash", "Noon")) == (1, "You liked a track by Ash.")
+    assert winner(agent, other, track("Vela", "Dusk (feat. Ash)")) == (1, "You liked this song.")
+    assert winner(agent, other, track("Ash", "Noon")) == (1, "You liked a song by Ash.")
 
 
 def test_every_track_has_a_chance_however_badly_it_did():

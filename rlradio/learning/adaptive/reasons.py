@@ -64,4 +64,4 @@ def _good_score(counts: Mapping[str, tuple[int, int]], channel: str) -> str:
     kept, played = counts.get(channel, (0, 0))
     if 2 * kept <= played:
         return ""
-    return "its one track" if played == 1 else f"{kept} of its {played} tracks"
+    return "its one song" if played == 1 else f"{kept} of its {played} songs"

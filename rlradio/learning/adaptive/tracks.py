@@ -26,7 +26,7 @@ since a track that is passed over again and again was received for nothing."""
 LIKED_TITLE, LIKED_ARTIST = 0.2, 0.06
 USUAL_STEP = 0.2
 WORTH_SAYING = 0.005
-SOUNDS_GOOD = "It sounds like tracks that you have stayed with."
+SOUNDS_GOOD = "It sounds like songs that you have stayed with."
 
 
 class Offer(NamedTuple):
@@ -136,17 +136,17 @@ class TrackModel:
             (self.sound.lifts([track.features])[0], SOUNDS_GOOD),
         ]
         if names.title in self._liked_titles:
-            reasons.append((LIKED_TITLE, "You liked this track."))
+            reasons.append((LIKED_TITLE, "You liked this song."))
         elif liked := [name for key, name in artists if key in self._liked_artists]:
-            reasons.append((LIKED_ARTIST, f"You liked a track by {liked[0]}."))
+            reasons.append((LIKED_ARTIST, f"You liked a song by {liked[0]}."))
         if self._has_evidence:
             lifts = [w * x for w, x in zip(history.weights, history.terms(names), strict=True)]
             if amount := _amount(history.titles.get(names.title)):
-                words = f"You heard {amount} of this track last time."
+                words = f"You heard {amount} of this song last time."
                 reasons.append((sum(lifts[TITLE_TERMS]), words))
             for key, name in artists:
                 if amount := _amount(history.artists.get(key)):
-                    words = f"You heard {amount} of the last track by {name}."
+                    words = f"You heard {amount} of the last song by {name}."
                     reasons.append((sum(lifts[ARTIST_TERMS]), words))
         return max(reasons, key=lambda reason: reason[0])[1]
 

@@ -17,7 +17,7 @@ PIECES = 40
 
 
 def demo_channels(paths: Paths) -> list[Channel]:
-    from rlradio.store.defaults import default_channels
+    from rlradio.defaults import default_channels
 
     return [
         Channel(c.id, c.name, (Station("Generated", (str(_music(paths) / c.id),)),))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import stdtrit
 
 LEVEL = 0.95
 
@@ -30,6 +29,8 @@ class Estimate:
 
 def around(value: float, error: float, degrees: float) -> Estimate:
     """Student's interval, from a standard error and its degrees of freedom."""
+    from scipy.special import stdtrit  # A simulation's workers need not load it.
+
     reach = float(error * stdtrit(degrees, (1 + LEVEL) / 2))
     return Estimate(float(value), float(value - reach), float(value + reach))
 

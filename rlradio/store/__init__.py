@@ -32,7 +32,7 @@ class Store:
             self._add_first(first_channels)
 
     def _add_first(self, channels: Sequence[Channel] | None) -> None:
-        from rlradio.store.defaults import default_channels
+        from rlradio.defaults import default_channels
 
         channels = default_channels() if channels is None else channels
         with self.database.writing():

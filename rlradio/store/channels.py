@@ -130,7 +130,7 @@ class Channels:
 
     def is_untouched(self) -> bool:
         """Whether these are still the default channels, and nothing has been played."""
-        from rlradio.store.defaults import default_channels
+        from rlradio.defaults import default_channels
 
         def outline(some: Iterable[Channel]) -> list[object]:
             return [(c.id, c.name, [s.mirrors for s in c.stations]) for c in some]

@@ -57,13 +57,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def simulate(args: argparse.Namespace) -> None:
     require_extra("research", "scipy", *["matplotlib"] * bool(args.curves))
+    from rlradio.defaults import default_channels
     from rlradio.research.logs.writing import write_batches
     from rlradio.research.progress import steps
     from rlradio.research.simulation.comparing import Comparison, Experiment, line_up
     from rlradio.research.simulation.fitting import chosen_population
     from rlradio.research.simulation.workers import cores
     from rlradio.settings import read_policy
-    from rlradio.store.defaults import default_channels
 
     policy = read_policy(args.policy) if args.policy else None
     setups = line_up(

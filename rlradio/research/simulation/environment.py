@@ -7,11 +7,11 @@ import gymnasium
 import numpy as np
 from gymnasium import spaces
 
+from rlradio.defaults import default_channels
 from rlradio.learning.state import LISTEN_LEVELS, reward
 from rlradio.model import Channel
 from rlradio.research.simulation.listener import Listener
 from rlradio.research.simulation.population import Population
-from rlradio.store.defaults import default_channels
 
 Observation = dict[str, Any]
 

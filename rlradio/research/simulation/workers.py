@@ -11,6 +11,7 @@ from concurrent.futures.process import BrokenProcessPool
 from typing import Any, TypeVar
 
 from rlradio.errors import RadioError
+from rlradio.research.console import collect_rarely
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -29,6 +30,7 @@ def in_parallel(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
 ) -> Iterator[Result]:
     """Like `map`. Only a few jobs run ahead of the reader, so results do not pile up."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # For the workers, which fill the cores.
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _begin, (work,))
     running: deque[Future[Result]] = deque()
     try:
@@ -47,6 +49,7 @@ def in_parallel(
 def _begin(work: Callable[[Any], Any]) -> None:
     global _work
     _work = work
+    collect_rarely()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle.
     threading.Thread(target=_end_with_parent, daemon=True).start()
 

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import TypeVar
 
+from rlradio.defaults import default_channels
 from rlradio.errors import RadioError
 from rlradio.model import Channel, channel_id
 from rlradio.research.study.corpus import Progress, checked_channels, corpus_checksum, read_manifest
 from rlradio.research.study.protocol import Protocol
-from rlradio.store.defaults import default_channels
 
 Found = TypeVar("Found")
 

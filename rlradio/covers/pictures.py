@@ -22,10 +22,13 @@ def thumbnail(data: bytes, side: int) -> tuple[bytes, str] | None:
 
     if len(data) > MAX_BYTES:
         return None
-    limits = {"max_pixels": str(MAX_PIXELS), "format_whitelist": _FORMATS, "threads": "1"}
+    limits = {"max_pixels": str(MAX_PIXELS), "threads": "1"}
     try:
-        with open_container(io.BytesIO(data), options=limits) as container:
-            stream = max(container.streams.video, key=lambda stream: stream.width)
+        with open_container(
+            io.BytesIO(data), options=limits | {"format_whitelist": _FORMATS}
+        ) as container:
+            streams = [stream for stream in container.streams.video if stream.codec_context]
+            stream = max(streams, key=lambda stream: stream.codec_context.width)
             stream.codec_context.options = limits
             frame = next(container.decode(stream))
         if min(frame.width, frame.height) < LEAST_SIDE:

@@ -133,7 +133,8 @@ def _by_ffmpeg(path: Path) -> Tags:
         streams = container.streams
         if any(Disposition.attached_pic not in video.disposition for video in streams.video):
             raise RadioError(f"{name_text(path.name)} is a video.")
-        if not streams.audio or not streams.audio[0].sample_rate:
+        codec = streams.audio[0].codec_context if streams.audio else None
+        if not (codec and codec.sample_rate):
             return Tags(0.0)
         given = streams.audio[0].metadata | container.metadata
         raw = {name.lower(): value for name, value in given.items()}

@@ -155,7 +155,7 @@ def _new_play(rng: np.random.Generator, features: Array) -> Weights:
     x = nets.centred(features)
     onto, back = (np.pad(matrix, (0, 1)) for matrix in _principal(x, CODE))
     onto[-1, -1], back[-1, -1] = 0.5, 4
-    mean = np.append(x.mean(0), 0)
+    mean = np.append(x.mean(0), np.zeros(1))
     return {
         "play_encoder": _around(rng, onto, -mean @ onto),
         "play_decoder": _around(rng, back, mean),

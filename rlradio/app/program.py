@@ -28,6 +28,8 @@ from rlradio.remote.server import serve
 from rlradio.scrobbling.scrobbler import Scrobbler
 from rlradio.store import Store
 
+HEAD_START_SECONDS = 0.09
+"""For the first song, which would otherwise share the interpreter with loading Qt and D-Bus."""
 STUDY_CHECK_SECONDS = 300
 STORE_SECONDS = 3
 """The longest that an answer waits for a drive."""
@@ -190,6 +192,7 @@ class Program:
             self.ended.set_result(None)
 
     async def _take_media_keys(self) -> None:
+        await asyncio.sleep(HEAD_START_SECONDS)
         if sys.platform == "linux":
             mpris = await asyncio.to_thread(import_module, "rlradio.remote.mpris")
             self._cleanup.callback(await mpris.publish(self))

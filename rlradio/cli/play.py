@@ -18,8 +18,6 @@ from rlradio.playback.libvlc import open_libvlc
 from rlradio.remote.client import NotRunning, ask
 
 OTHER_LAUNCH_SECONDS = 20
-HEAD_START_SECONDS = 0.09
-"""For the first song, which would otherwise share the interpreter with the loading of Qt."""
 
 
 def run(args: argparse.Namespace) -> None:
@@ -42,29 +40,30 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
     sys.setswitchinterval(0.001)
     share_one_heap()
     gc.disable()
-    with ThreadPoolExecutor(1) as pool:
-        libvlc = pool.submit(open_libvlc)  # It scans its plug-ins while the imports go on.
-        from rlradio.app.diagnostics import start_log
-        from rlradio.app.program import Program
-
-        instance = libvlc.result()
     # Qt's bindings abort the process if another thread imports anything while this one loads.
     import shiboken6  # noqa: F401
 
-    from rlradio.playback.vlc_player import VlcPlayer
+    with ThreadPoolExecutor(1) as pool:
+        libvlc = pool.submit(open_libvlc)  # It scans its plug-ins while the imports go on.
+        from rlradio.playback.vlc_player import VlcPlayer
+
+        player = VlcPlayer(libvlc.result())  # And this connects to the sound server meanwhile.
+    from rlradio.app.diagnostics import start_log
+    from rlradio.app.program import HEAD_START_SECONDS, Program
 
     with suppress(OSError):  # A cache that cannot be written is reported by the shelf.
         own.create()
     start_log(own, verbose=args.verbose)
     program = Program(
         own,
-        VlcPlayer(instance),
+        player,
         demo=args.demo,
         agent=args.player_agent,
         with_window=not args.no_gui,
     )
     try:
         program.quit_on_signals()
+        time.sleep(HEAD_START_SECONDS)
         face = import_module("rlradio.cli.console") if args.no_gui else _import_window()
         # What is loaded by now stays for good, and need not be searched for garbage again.
         gc.freeze()
@@ -76,7 +75,6 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
 
 
 def _import_window() -> ModuleType:
-    time.sleep(HEAD_START_SECONDS)
     try:
         import_module("PySide6.QtWidgets")
     except ImportError as error:  # Qt takes some libraries, such as libEGL, from the system.

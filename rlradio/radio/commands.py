@@ -2,23 +2,16 @@
 send the same commands. A refusal is a RadioError that says why."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import dataclass_transform
+
+import msgspec
 
 from rlradio.model import Station
 
-BY_NAME: dict[str, type["Command"]] = {}
-"""By the name that the control socket uses."""
 
-
-@dataclass_transform(frozen_default=True)
-class Command:
-    """Each subclass is a frozen dataclass. One that is given a `name` is on the control socket."""
-
-    def __init_subclass__(cls, name: str = "") -> None:
-        dataclass(frozen=True)(cls)
-        if name:
-            BY_NAME[name] = cls
+@dataclass_transform(frozen_default=True)  # msgspec passes `frozen` on, which mypy cannot see.
+class Command(msgspec.Struct, frozen=True):
+    """One that has a `tag` is on the control socket, under that name."""
 
 
 class Query(Command):
@@ -29,24 +22,24 @@ class Interaction(Command):
     """It shows that someone is listening, which the log records."""
 
 
-class Next(Interaction, name="next"):
+class Next(Interaction, tag="next"):
     channel: str = ""
     """A song of the channel with this id. If it has none yet, the music goes on meanwhile."""
 
 
-class MoreLikeThis(Interaction, name="more"):
+class MoreLikeThis(Interaction, tag="more"):
     """The next few tracks are those most like the one that is playing, by artist and sound."""
 
 
-class Back(Interaction, name="previous"):
+class Back(Interaction, tag="previous"):
     """Return to the track just skipped, at the same place, and take the skip back. Each
     further Back undoes the skip before, until a track that was heard out."""
 
 
-class Pause(Interaction, name="pause"): ...
+class Pause(Interaction, tag="pause"): ...
 
 
-class Resume(Interaction, name="resume"): ...
+class Resume(Interaction, tag="resume"): ...
 
 
 class TogglePause(Interaction): ...
@@ -62,20 +55,20 @@ class Replay(Command):
     track_id: str
 
 
-class PlaySong(Interaction, name="play-song"):
+class PlaySong(Interaction, tag="play-song"):
     """Play a song of the library's index now. If it cannot be read, a notice says so."""
 
     song_id: int
 
 
-class PlayAlbum(Interaction, name="play-album"):
+class PlayAlbum(Interaction, tag="play-album"):
     """As `PlaySong`, in order from `first_song` on. Next stays in the album until it ends."""
 
     album_id: int
     first_song: int = 0
 
 
-class PlayLiked(Interaction, name="play-liked"):
+class PlayLiked(Interaction, tag="play-liked"):
     key: str
     """A `LikedSong.key`."""
 
@@ -83,7 +76,7 @@ class PlayLiked(Interaction, name="play-liked"):
 class RescanLibrary(Command): ...
 
 
-class Tune(Interaction, name="tune"):
+class Tune(Interaction, tag="tune"):
     """Play a station live and uncut until Next. What is playing goes on until it answers."""
 
     station: Station
@@ -91,7 +84,7 @@ class Tune(Interaction, name="tune"):
     """Empty for a station of no channel, whose plays are not logged."""
 
 
-class SetMix(Interaction, name="mix"):
+class SetMix(Interaction, tag="mix"):
     """It counts from the next choice."""
 
     weights: Mapping[str, float]
@@ -120,7 +113,7 @@ class SetMetered(Command):
     """None makes it contact nobody again."""
 
 
-class SetGuest(Command, name="guest"):
+class SetGuest(Command, tag="guest"):
     guest: bool
 
 
@@ -134,13 +127,13 @@ class SetMark(Interaction):
     origin: str = ""
 
 
-class MarkPlaying(Interaction, name="mark"):
+class MarkPlaying(Interaction, tag="mark"):
     """Like or ban the track that is playing. Answers with the mark's artist and title."""
 
     kind: str
 
 
-class SwapNames(Interaction, name="swap"):
+class SwapNames(Interaction, tag="swap"):
     """Say that a station has its artists and titles the other way round from how they are shown.
     Answers with its name, if it is in use."""
 
@@ -155,19 +148,19 @@ class SetNotice(Command):
     text: str = ""
 
 
-class Save(Command, name="save"):
+class Save(Command, tag="save"):
     """Send it before changing the store, so that nothing older is written over the change."""
 
 
-class Reload(Command, name="reload"):
+class Reload(Command, tag="reload"):
     """Take up what was changed in the store or the settings file."""
 
 
-class Relearn(Command, name="relearn"):
+class Relearn(Command, tag="relearn"):
     """Rebuild the agent from the log, after plays were forgotten or imported."""
 
 
-class GetStatus(Query, name="status"): ...
+class GetStatus(Query, tag="status"): ...
 
 
 class GetAppeal(Query):
@@ -193,20 +186,28 @@ class GetDevices(Query):
 # The program answers these itself, since they outlast any one radio.
 
 
-class Quit(Command, name="quit"): ...
+class Quit(Command, tag="quit"): ...
 
 
 class SetDemo(Command):
     demo: bool
 
 
-class Reopen(Command, name="reopen"):
+class Reopen(Command, tag="reopen"):
     """Change over if another radio should be playing: the demo, a study or one's own."""
 
 
-class RaiseWindow(Query, name="raise"):
+class RaiseWindow(Query, tag="raise"):
     """Answers whether there is a window."""
 
 
-class GetFolders(Query, name="folders"):
+class GetFolders(Query, tag="folders"):
     """Answers with the config, data and cache folders of the radio that is playing."""
+
+
+BY_NAME = {
+    tag: command
+    for kind in (Command, Query, Interaction)
+    for command in kind.__subclasses__()
+    if (tag := command.__struct_config__.tag)
+}

@@ -1,4 +1,4 @@
-"""Every benchmark of the player, peers included, one after another. It takes about 90 minutes.
+"""Every benchmark of the player and its stations, one after another. It takes about two hours.
 
     python -m benchmarks MUSIC_FOLDER
 
@@ -13,9 +13,10 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("music", help="a folder with six tracks of four minutes or more")
 args = parser.parse_args()
 
-runs = [["next"], ["lightness", args.music], ["scale"], ["window"], ["readers"], ["shelf", "data"]]
-runs += [["shelf", "gain"]]
-runs += [["shelf", "start"], ["shelf", "stations"], ["first_minutes"], ["library"], ["faults"]]
+runs = [["player.next"], ["player.lightness", args.music]]
+runs += [[f"player.{name}"] for name in ("scale", "window", "library", "readers", "faults")]
+runs += [["stations.shelf", part] for part in ("data", "gain", "start", "stations")]
+runs += [["stations.first_minutes"]]
 failed = []
 for name, *arguments in runs:
     print(f"\n== {name}", flush=True)

@@ -2,9 +2,10 @@
 
     python -m benchmarks.player.lightness MUSIC_FOLDER [--minutes 30] [--parts playing paused]
 
-Nine stations send that music as four-minute MP3s at their real pace. The shelf is stocked first, a
-third of the tracks are skipped, and the window is open. The same run is the real-time soak. Memory
-is also taken on a first run, when all nine stations are open, and in the demo.
+Nine stations send that music as four-minute MP3s at their real pace, each song with a cover. A
+tenth channel is a library of 5,000 files with covers. The shelf is stocked first, a third of the
+tracks are skipped, and the window is open. The same run is the real-time soak. Memory is also taken
+on a first run, when all nine stations are open, and in the demo.
 """
 
 import argparse
@@ -22,7 +23,8 @@ import psutil
 from benchmarks.player.rig import TUNED_MPV, desktop, distant, fresh_home, mpv, spread
 from rlradio.remote.client import ask
 from tests.support.icecast import Icecast
-from tests.support.program import running, set_channels, status
+from tests.support.library import picture
+from tests.support.program import rlradio, running, set_channels, status
 from tests.support.sound import RATE, Recorder
 from tests.support.station import Reply, Station, Stream, song
 from tests.support.waiting import wait_for
@@ -50,6 +52,33 @@ def programme(music, name):
     return [
         replace(music[n % len(music)], title=f"{name} {n} - Song {name} {n}") for n in range(60)
     ]
+
+
+def cover(number):
+    return picture((number % 256, 90, 160), 1000, codec="mjpeg")
+
+
+def with_covers(station, songs):
+    return [
+        replace(each, title=f"StreamTitle='{each.title}';StreamUrl='{url}';".encode())
+        for n, each in enumerate(songs)
+        for url in [f"http://127.0.0.1:{station.port}/cover{n}.jpg"]
+    ]
+
+
+def add_library(folder, music, albums=500):
+    """The files are links to a few, so they take no room."""
+    folder.mkdir()
+    for number, each in enumerate(music):
+        (folder / f".{number}.mp3").write_bytes(each.audio)
+    for album in range(albums):
+        (place := folder / f"Album {album}").mkdir()
+        (place / "cover.jpg").write_bytes(cover(album))
+        for track in range(10):
+            name = f"Artist {album // 3} - Song {album} {track}.mp3"
+            (place / name).hardlink_to(folder / f".{track % len(music)}.mp3")
+    rlradio("channels", "add", "Records", folder)
+    rlradio("library", "scan")
 
 
 def launch_to_sound(sound, command, times=7):
@@ -111,7 +140,7 @@ def first_run(music, names):
             print(f"Demo: {memory(process)}", flush=True)
 
 
-def listen(radio, peer, home, minutes):
+def listen(radio, peer, cache, minutes):
     """Both play at once, so that both meet the same machine."""
     draw, playing, skip_at = random.Random(0), None, None
     began, ours, theirs = time.monotonic(), cpu_seconds(radio), cpu_seconds(peer)
@@ -126,7 +155,7 @@ def listen(radio, peer, home, minutes):
                 )
             if now["position_s"] > skip_at:
                 ask("next")
-        disk = sum(file.stat().st_size for file in home.rglob("*") if file.is_file())
+        disk = sum(file.stat().st_size for file in cache.rglob("*") if file.is_file())
         print(
             f"  minute {part * minutes / 6:4.1f}: {memory(radio)}, "
             f"{radio.num_threads()} threads, {radio.num_fds()} descriptors, "
@@ -168,19 +197,23 @@ def paused(station):
 def stock(station, music, names, batch):
     """Fill the shelf from fast stations, and then put them back to their real pace."""
     for name in names:
-        station.serve(f"/{name}", Stream(programme(music, name + batch), speed=100))
+        songs = with_covers(station, programme(music, name + batch))
+        station.serve(f"/{name}", Stream(songs, speed=100))
     with running("--no-gui"):
         wait_for(lambda: min(status()["ready"].values()) >= 2 and not station.open_connections, 300)
         time.sleep(5)
     for name in names:
-        live = Stream(programme(music, f"{name}{batch} live"), speed=1, live=True, start=100)
-        station.serve(f"/{name}", live)
+        songs = with_covers(station, programme(music, f"{name}{batch} live"))
+        station.serve(f"/{name}", Stream(songs, speed=1, live=True, start=100))
 
 
 def main(folder, minutes, parts):
     music, names = excerpts(folder), [f"c{number}" for number in range(9)]
     with desktop() as desk, fresh_home() as home, Station() as station, Icecast() as icecast:
         set_channels(**{name: [f"http://127.0.0.1:{station.port}/{name}"] for name in names})
+        add_library(home / "music", music)
+        for number in range(60):
+            station.serve(f"/cover{number}.jpg", Reply(cover(number)))
         icecast.mount("/peer", programme(music, "peer"))
         with distant(icecast.port) as port:
             url = f"http://127.0.0.1:{port}/peer"
@@ -191,7 +224,8 @@ def main(folder, minutes, parts):
                 stock(station, music, names, "b")
                 with running() as process, mpv(url) as (other, _):
                     time.sleep(10)
-                    listen(psutil.Process(process.pid), psutil.Process(other.pid), home, minutes)
+                    both = psutil.Process(process.pid), psutil.Process(other.pid)
+                    listen(*both, home / "cache", minutes)
         if "paused" in parts:
             stock(station, music, names, "c")
             paused(station)

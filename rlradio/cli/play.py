@@ -1,7 +1,9 @@
 """`rlradio` with no command: play, with the window or without."""
 
 import argparse
+import builtins
 import gc
+import linecache
 import os
 import sys
 import time
@@ -40,9 +42,7 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
     sys.setswitchinterval(0.001)
     share_one_heap()
     gc.disable()
-    # Qt's bindings abort the process if another thread imports anything while this one loads.
-    import shiboken6  # noqa: F401
-
+    _load_qt_bindings()
     with ThreadPoolExecutor(1) as pool:
         libvlc = pool.submit(open_libvlc)  # It scans its plug-ins while the imports go on.
         from rlradio.playback.vlc_player import VlcPlayer
@@ -72,6 +72,16 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
     finally:
         program.quit()
         program.wait()
+
+
+def _load_qt_bindings() -> None:
+    """Before any thread starts: they abort the process if another one imports while they load."""
+    plain_import = builtins.__import__
+    import shiboken6  # noqa: F401
+
+    # Their hook reads the source of every module imported, for a feature that we do not use.
+    builtins.__import__ = plain_import
+    linecache.clearcache()
 
 
 def _import_window() -> ModuleType:

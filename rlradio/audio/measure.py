@@ -78,9 +78,15 @@ def analyse(path: Path, max_seconds: float | None = None, start: float = 0.0) ->
                 kept, stride = kept[::2], stride * 2
     if not kept:
         raise RadioError(f"{path.name} holds no audio that can be decoded.")
-    excerpts = [spectra for samples, _ in kept if (spectra := spectra_of(samples))]
     side_share = sum(share for _, share in kept) / len(kept)
-    edges = np.concatenate(head), np.concatenate([chunk.excerpt() for chunk in tail])
+    # Samples are let go as soon as they are used, since this is the player's peak in memory.
+    edges = (
+        np.concatenate(head),
+        np.concatenate([tail.popleft().excerpt() for _ in range(len(tail))]),
+    )
+    excerpts: list[Spectra] = []
+    while kept:
+        excerpts += filter(None, [spectra_of(kept.pop(0)[0])])
     return Analysis(levels, excerpts, side_share, *edges)
 
 

@@ -1,5 +1,6 @@
 """The `rlradio` command. Only the module of the command given is imported, to start quickly."""
 
+import os
 import sys
 from importlib import import_module
 from itertools import pairwise
@@ -89,10 +90,13 @@ def play(args: "argparse.Namespace") -> None:
 
 def main(argv: list[str] | None = None) -> int:
     try:
-        return _run(sys.argv[1:] if argv is None else argv)
+        code = _run(sys.argv[1:] if argv is None else argv)
+        print(end="", flush=True)
+        return code
     except RadioError as error:
         say(f"rlradio: {error}", error=True)
-    except BrokenPipeError:
+    except BrokenPipeError:  # As after `| head`. Python would report it again on its way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except OSError as error:
         place = f": {error.filename}" if error.filename else ""

@@ -1,6 +1,7 @@
 """The commands, with no radio running."""
 
 import json
+import os
 import subprocess
 import sys
 import zipfile
@@ -210,3 +211,15 @@ def test_every_command_has_help(capsys):
         with pytest.raises(SystemExit, match="0"):
             main([name, "--help"])
         assert f"usage: rlradio {name}" in capsys.readouterr().out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A closed pipe is another error there.")
+@pytest.mark.parametrize("command", [["settings"], ["channels", "list", "--json"]])
+def test_a_reader_that_has_left_gets_no_complaint(command, monkeypatch):
+    monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
+    reading, writing = os.pipe()
+    os.close(reading)
+    program = [sys.executable, "-m", "rlradio", *command]
+    done = subprocess.run(program, stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (0, b"")

@@ -5,10 +5,13 @@ import io
 import re
 from contextlib import suppress
 from gzip import GzipFile
+from threading import Lock
 from typing import IO
 
 _BLOCK_BYTES = 1 << 16
 _PART = re.compile(rb'[^\r\n"<>]+.?', re.DOTALL)
+_DETECTING = Lock()
+"""Threads that came to chardet together would each load a copy of its models."""
 
 
 def decode_text(data: bytes) -> str:
@@ -36,4 +39,6 @@ def _encoding(file: IO[bytes] | GzipFile) -> str:
         data = b"".join(part for part in _PART.findall(data) if not part.isascii())
     import chardet
 
-    return chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)["encoding"] or "utf-8"
+    with _DETECTING:
+        found = chardet.detect(data, encoding_era=chardet.EncodingEra.MODERN_WEB)
+    return found["encoding"] or "utf-8"

@@ -48,3 +48,20 @@ def test_utf8_does_not_load_the_detector():
 def test_any_bytes_give_text_that_can_be_stored(start, rest):
     text = decode_text(start + rest)
     assert text.encode().decode() == text
+
+
+def test_stations_that_need_the_detector_at_once_load_it_once():
+    script = """
+import sys, tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from rlradio.text import decode_text
+threads = int(sys.argv[1])
+tracemalloc.start()
+with ThreadPoolExecutor(threads) as pool:
+    list(pool.map(decode_text, ["Renée - Café".encode("latin-1")] * threads))
+print(tracemalloc.get_traced_memory()[1])
+"""
+    alone, together = (
+        int(subprocess.check_output([sys.executable, "-c", script, count])) for count in "19"
+    )
+    assert together < 1.5 * alone

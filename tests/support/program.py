@@ -73,6 +73,7 @@ def exported_log(*options):
 def screen():
     """A real X server; yields the environment that puts a window on it."""
     command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1400x1000x24", "-nolisten", "tcp"]
+    command += ["-noreset"]  # A client that connects while the server resets can wait for ever.
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         try:
             display = server.stdout.readline().decode().strip()

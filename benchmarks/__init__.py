@@ -1,1 +1,1 @@
-"""Measurements, run from a clone: see docs/performance.md."""
+"""Measurements, run from a clone: see docs/figures.md."""

@@ -68,7 +68,7 @@ def add_population(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME=VALUE",
-        help="change a trait of the listeners, such as taste=1.5 (see docs/research.md)",
+        help="change a trait of the listeners, such as taste=1.5 (see docs/reference/studies.md)",
     )
     parser.add_argument(
         "--shared", action="store_true", help="all listeners update one rlearning table"

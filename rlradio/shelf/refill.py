@@ -1,4 +1,10 @@
-"""When to connect and when to hang up. Pure rules: docs/shelf.md explains them."""
+"""When to connect and when to hang up. All of it is pure.
+
+Holding nine streams of 128 kbit/s open would cost 518 MB an hour, so a channel connects only when
+it runs low, and hangs up as a track ends. A listener who skips faster than songs arrive gets a
+burst: 24 stations between them begin a song every ten seconds. The data saver's two streams barely
+outrun a listener, so it stays longer on each station and wastes less.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass

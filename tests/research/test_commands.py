@@ -41,8 +41,8 @@ def listen(paths):
 
 
 def test_the_walk_through_in_the_docs(rlradio, tmp_path):
-    page = (Path(__file__).parents[2] / "docs" / "studies.md").read_text("utf-8")
-    script = re.search(r"## Walk-through.*?```sh\n(.*?)```", page, re.DOTALL)[1]
+    page = (Path(__file__).parents[2] / "docs/research.md").read_text("utf-8")
+    script = re.search(r"## Run a study with people.*?```sh\n(.*?)```", page, re.DOTALL)[1]
     printed = ""
     for program, *words in filter(
         None, (shlex.split(x, comments=True) for x in script.split("\n"))

@@ -71,7 +71,7 @@ def test_the_first_thirteen_columns_are_the_public_ones(tmp_path):
 
 
 def test_the_data_dictionary_explains_every_column_in_order():
-    page = (Path(__file__).parents[2] / "docs" / "log.md").read_text("utf-8")
+    page = (Path(__file__).parents[2] / "docs/reference/log.md").read_text("utf-8")
     dictionary = page.split("## Columns")[1].split("\n## ")[0]
     assert re.findall(r"^\| `(\w+)` \|", dictionary, re.MULTILINE) == list(COLUMNS)
 

@@ -2,9 +2,23 @@
 
     python -m tools.speech.corpus ROOT CORPUS
 
-docs/audio.md says what ROOT holds and what must be installed. Segments are written as
+It takes about 20 minutes. Segments are written as
 CORPUS/{train,test}/{speech,music}/KIND/SOURCE.N.{mp3,aac}. No speaker, soundtrack or song is in
-both halves.
+both halves. A rebuilt corpus has other random draws, so its figures will differ a little.
+
+It needs espeak-ng, fluidsynth, and the Python packages scipy, mido, pyworld, pysinsy and piper-tts.
+ROOT holds:
+
+- these Debian packages, unpacked with `dpkg -x`, whose copyright files credit their speakers and
+  composers: asterisk-core-sounds-{en,fr,it,ru}-g722, asterisk-moh-opsound-g722,
+  asterisk-prompt-{es-co,fr-armelle,it-menardi-wav}, codec2-examples, pocketsphinx-testdata,
+  fillets-ng-data{,-cs,-nl}, hedgewars-data, tuxpaint-stamps-default, scratch,
+  {asc,drascula,hyperrogue,singularity,warzone2100,wesnoth-1.16}-music,
+  fretsonfire-songs-{muldjord,sectoid}, openttd-openmsx and timgm6mb-soundfont;
+- in piper/, the Piper voices en_US-ljspeech-medium and en_US-john-medium;
+- in recordings/, speech_1.ogg and speech_2.ogg (LibriSpeech, read by Heather Barnett and Anders
+  Lankford), music_jazz.ogg (Kevin MacLeod, "Vibe Ace"), music_strings.ogg (US Army Strings,
+  Brahms's Hungarian Dance 5) and music_sung.ogg (Karissa Hobbs, "Let's Go Fishin'").
 """
 
 import argparse

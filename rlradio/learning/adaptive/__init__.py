@@ -1,1 +1,1 @@
-"""The default agent. Start with agent.py; docs/agents.md describes the method."""
+"""The default agent. Start with agent.py; docs/reference/agents.md lists its parts."""

@@ -1,4 +1,4 @@
-"""The columns of an exported log, and how their cells are spelled. docs/log.md explains each."""
+"""The columns of an exported log, and how their cells are spelled. See docs/reference/log.md."""
 
 import json
 from collections.abc import Iterable, Sequence

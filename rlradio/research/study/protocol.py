@@ -1,4 +1,4 @@
-"""A study as its TOML file describes it. docs/studies.md lists the keys."""
+"""A study as its TOML file describes it. docs/reference/studies.md lists the keys."""
 
 import hashlib
 import json

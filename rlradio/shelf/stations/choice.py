@@ -1,4 +1,4 @@
-"""Which of a channel's stations to open. Pure rules: docs/genres.md explains them."""
+"""Which station to open: the best take turns, and now and then another is tried."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass

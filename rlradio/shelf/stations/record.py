@@ -1,5 +1,4 @@
-"""What has arrived from a station, and what that says of it. Pure rules: docs/genres.md
-explains them."""
+"""What has arrived from a station, and what that says of it. All of it is pure."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace

@@ -1,4 +1,4 @@
-"""Which of a genre's listed stations to try first. Pure rules: docs/genres.md explains them."""
+"""Which of a genre's listed stations to try first. All of it is pure."""
 
 import math
 import re

@@ -5,7 +5,7 @@ from typing import Any
 import av
 from av.container import InputContainer
 
-# PyAV 18, the last for Python 3.11, refuses a file whose tags are not UTF-8 unless told otherwise.
+# PyAV 18 refuses a file whose tags are not UTF-8 unless told otherwise.
 # PyAV 19 always keeps such bytes as surrogates, and no longer has the option.
 _LENIENT_TAGS: dict[str, Any] = (
     {"metadata_errors": "surrogateescape"} if int(av.__version__.split(".")[0]) < 19 else {}

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from rlradio import defaults
 from rlradio.gui.shell.window import Mode
 from rlradio.radio import commands as cmd
-from rlradio.store import defaults
 from tests.support.directory import DirectoryServer, record
 from tests.support.station import Station, Stream, tone_song
 from tests.support.text_layout import faults

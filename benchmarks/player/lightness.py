@@ -59,10 +59,10 @@ def cover(number):
 
 
 def with_covers(station, songs):
+    url = f"http://127.0.0.1:{station.port}/cover"
     return [
-        replace(each, title=f"StreamTitle='{each.title}';StreamUrl='{url}';".encode())
+        replace(each, title=f"StreamTitle='{each.title}';StreamUrl='{url}{n}.jpg';".encode())
         for n, each in enumerate(songs)
-        for url in [f"http://127.0.0.1:{station.port}/cover{n}.jpg"]
     ]
 
 

@@ -16,6 +16,7 @@ def share_one_heap() -> None:
         # Each libVLC stream reserves 12 MB and uses little of it. In the heap it would keep
         # resident whatever pages it landed on, so it must always get fresh ones.
         _glibc.mallopt(_M_MMAP_THRESHOLD, _LARGE_BYTES)
+        # Setting that also stops this one from adapting, and its default trims at every 128 kB.
         _glibc.mallopt(_M_TRIM_THRESHOLD, _LARGE_BYTES)
 
 

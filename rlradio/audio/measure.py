@@ -80,13 +80,13 @@ def analyse(path: Path, max_seconds: float | None = None, start: float = 0.0) ->
         raise RadioError(f"{path.name} holds no audio that can be decoded.")
     side_share = sum(share for _, share in kept) / len(kept)
     # Samples are let go as soon as they are used, since this is the player's peak in memory.
-    edges = (
-        np.concatenate(head),
-        np.concatenate([tail.popleft().excerpt() for _ in range(len(tail))]),
-    )
+    edges = np.concatenate(head), np.concatenate([chunk.excerpt() for chunk in tail])
+    tail.clear()
     excerpts: list[Spectra] = []
     while kept:
-        excerpts += filter(None, [spectra_of(kept.pop(0)[0])])
+        samples, _ = kept.pop(0)
+        if spectra := spectra_of(samples):
+            excerpts.append(spectra)
     return Analysis(levels, excerpts, side_share, *edges)
 
 

@@ -91,7 +91,7 @@ def play(args: "argparse.Namespace") -> None:
 def main(argv: list[str] | None = None) -> int:
     try:
         code = _run(sys.argv[1:] if argv is None else argv)
-        print(end="", flush=True)
+        print(end="", flush=True)  # A closed pipe must show here, and not as Python exits.
         return code
     except RadioError as error:
         say(f"rlradio: {error}", error=True)

@@ -100,7 +100,7 @@ class TrackHistory:
         return _joined([_artist_terms(each, now) for each in artists], _title_terms(title, now))
 
     def lift(self, terms: Sequence[float]) -> float:
-        lift: float = 0.0 if terms is _UNKNOWN else sum(map(mul, self.weights, terms))
+        lift: float = sum(map(mul, self.weights, terms))
         return lift
 
     def training_terms(self, names: Names) -> tuple[float, ...]:

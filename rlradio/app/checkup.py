@@ -12,7 +12,6 @@ from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any
 
 from rlradio import __version__
 from rlradio.errors import RadioError
@@ -137,16 +136,14 @@ def _source(station: Station) -> str:
         if next(find_files(Path(station.mirrors[0])), None) is None:
             raise RadioError("The folder holds no music files.")
         return "it holds music"
-    habits: dict[str, Any] = {}
     events: SimpleQueue[Began | Ended | Health] = SimpleQueue()
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
-        closing(StreamReceiver(station, Path(scratch), events.put, habits=habits, uncut=True)),
+        closing(StreamReceiver(station, Path(scratch), events.put, habits={}, uncut=True)),
     ):
         try:
             while not isinstance(event := events.get(timeout=STATION_SECONDS), Began):
-                # A failure is counted only once every mirror and playlist entry has been tried.
-                if isinstance(event, Health) and habits.get("failures"):
+                if isinstance(event, Health) and event.tried_all:
                     raise RadioError(event.detail)
         except Empty:
             raise RadioError(f"It sent no sound within {STATION_SECONDS} seconds.") from None

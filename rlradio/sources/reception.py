@@ -79,6 +79,8 @@ class Health:
     """For fetching the covers that it names. False if the station is on the local network."""
     is_file: bool = False
     """The address is one recording, and not a live stream."""
+    tried_all: bool = False
+    """Every mirror and playlist entry has failed, and not only the latest."""
 
 
 @dataclass(frozen=True, slots=True)

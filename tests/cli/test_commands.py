@@ -8,11 +8,15 @@ import zipfile
 
 import pytest
 
+from rlradio.app import checkup
 from rlradio.cli.main import COMMANDS, main
+from rlradio.paths import Paths
+from rlradio.sources.stream.receiver import StreamReceiver
 from tests.support.directory import DirectoryServer, record
 from tests.support.music import tone_folder
-from tests.support.program import attempt
+from tests.support.program import attempt, set_channels
 from tests.support.station import Reply, Station, Stream, tone_song
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture
@@ -162,7 +166,23 @@ def test_doctor_checks_each_part_and_names_the_remedy(run, sound):
         run("channels", "add", "Bad", f"http://127.0.0.1:{station.port}/gone")
         done = attempt("doctor")
     assert (done.returncode, done.stderr) == (1, "rlradio: Found 1 fault: Bad.\n")
-    assert all(text in done.stdout for text in ("404", "channels search", "ok    Sound output"))
+    for text in ("404", "channels search", "ok    Sound output"):
+        assert text in done.stdout
+
+
+def test_doctor_gives_the_cause_of_a_station_that_failed_before_it_looked(monkeypatch):
+    def slow_to_return(*arguments, habits, **options):
+        receiver = StreamReceiver(*arguments, habits=habits, **options)
+        wait_for(lambda: habits.get("failures"))
+        return receiver
+
+    monkeypatch.setattr(checkup, "StreamReceiver", slow_to_return)
+    monkeypatch.setattr(checkup, "_libvlc", lambda: "not needed")
+    monkeypatch.setattr(checkup, "_sound", lambda: "not needed")
+    with Station() as station:
+        set_channels(Bad=[f"http://127.0.0.1:{station.port}/gone"])
+        *_, source, _channel = checkup.findings(Paths.own(), contact_stations=True)
+    assert "404" in source.text
 
 
 @pytest.mark.linux

@@ -76,7 +76,7 @@ class Backoff:
 
     def health(self) -> Health:
         condition = Condition.DEAD if self._habits.get("dead") else Condition.RETRYING
-        return Health(condition, self._habits.get("cause", ""))
+        return Health(condition, self._habits.get("cause", ""), tried_all=True)
 
     def seconds_left(self) -> float:
         return _until(self._habits.get("retry_at", 0.0), LONGEST_WAIT_SECONDS)

@@ -5,6 +5,11 @@ class RadioError(Exception):
     """Its message is a sentence that names the cause and, where there is one, the remedy."""
 
 
+class RadioClosed(RadioError):
+    def __init__(self) -> None:
+        super().__init__("The radio has closed.")
+
+
 def require_extra(extra: str, *modules: str) -> None:
     """Name the install line unless the libraries of an optional extra are there."""
     from importlib.util import find_spec

@@ -7,8 +7,8 @@ import socket
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import ExitStack
+from concurrent.futures import Future, InvalidStateError
+from contextlib import ExitStack, suppress
 from functools import partial
 from importlib import import_module
 from typing import Any
@@ -16,7 +16,7 @@ from typing import Any
 from rlradio.app.demo import demo_backends
 from rlradio.app.event_loop import EventLoop
 from rlradio.app.workspace import Workspace, choose_workspace
-from rlradio.errors import RadioError
+from rlradio.errors import RadioClosed, RadioError
 from rlradio.paths import Paths
 from rlradio.playback.player import Player
 from rlradio.radio import commands
@@ -61,6 +61,8 @@ class Program:
         self.raise_window: Callable[[], None] | None = None
         """Set by the window. Called on the radio's thread."""
         self.ended: Future[None] = Future()
+        self._unanswered: set[Future[Any]] = set()
+        self.ended.add_done_callback(lambda _: self._refuse_unanswered())
         self._demo, self._agent, self._with_window = demo, agent, with_window
         self._listeners: list[Callable[[Event], None]] = []
         self._scrobbler: Scrobbler | None = None
@@ -78,8 +80,10 @@ class Program:
 
     def send(self, command: Command) -> Future[Any]:
         """From any thread. The answer waits until the command is in full effect and its writes
-        were tried. A refusal is a RadioError in the future."""
+        were tried. A refusal is a RadioError in the future, and an answer always comes."""
         future: Future[Any] = Future()
+        self._unanswered.add(future)
+        future.add_done_callback(self._unanswered.discard)
 
         def run() -> None:
             try:
@@ -101,12 +105,14 @@ class Program:
                 self._scheduler.later(STORE_SECONDS, finish)
 
         self._scheduler.post(run)
+        if self.ended.done():
+            self._refuse_unanswered()
         return future
 
     def handle(self, command: Command) -> Any:
         """On the radio's thread."""
         if self._stopping.is_set():
-            raise RadioError("The radio has closed.")
+            raise RadioClosed
         match command:
             case commands.Quit():
                 self._stopping.set()
@@ -157,6 +163,12 @@ class Program:
             self._loop.sock_recv(reading, 1), self._loop
         )
         self._signalled.add_done_callback(lambda _: self.quit())
+
+    def _refuse_unanswered(self) -> None:
+        """Once the loop has stopped, nothing else would answer them."""
+        for future in self._unanswered.copy():
+            with suppress(InvalidStateError):  # Another thread has just done so.
+                future.set_exception(RadioClosed())
 
     def _wanted(self) -> Workspace:
         return choose_workspace(self.own, demo=self._demo, agent=self._agent)

@@ -14,7 +14,7 @@ from importlib import import_module
 from types import ModuleType
 
 from rlradio.app.heap import share_one_heap
-from rlradio.errors import RadioError
+from rlradio.errors import RadioClosed, RadioError
 from rlradio.paths import Paths
 from rlradio.playback.libvlc import open_libvlc
 from rlradio.remote.client import NotRunning, ask
@@ -68,7 +68,8 @@ def _play(own: Paths, args: argparse.Namespace) -> None:
         # What is loaded by now stays for good, and need not be searched for garbage again.
         gc.freeze()
         gc.enable()
-        face.run(program)
+        with suppress(RadioClosed):  # It was told to quit while the face was loading.
+            face.run(program)
     finally:
         program.quit()
         program.wait()

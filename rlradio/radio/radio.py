@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from rlradio.artists import mark_for, song_key
-from rlradio.errors import RadioError
+from rlradio.errors import RadioClosed, RadioError
 from rlradio.learning.host import AgentHost
 from rlradio.model import LIKED_CHANNEL, EndReason, Mark, MarkKind
 from rlradio.paths import Paths
@@ -173,7 +173,7 @@ class Radio:
     def handle(self, command: Command) -> Any:
         """Carry out a command and give its answer, if it has one."""
         if self._sequencer.state is RadioState.CLOSED:
-            raise RadioError("The radio has closed.")
+            raise RadioClosed
         if isinstance(command, Query):
             return self._reports.answer(command)
         check_allowed(command, self._rules)

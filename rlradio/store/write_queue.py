@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
-from rlradio.errors import RadioError
+from rlradio.errors import RadioClosed, RadioError
 from rlradio.model import Play
 from rlradio.scheduler import Scheduler, Timer
 from rlradio.store import Store
@@ -90,7 +90,7 @@ class WriteQueue:
         if self.is_behind:
             self._start()
         if self._is_closed:
-            return self._scheduler.later(0, partial(done, RadioError("The radio has closed.")))
+            return self._scheduler.later(0, partial(done, RadioClosed()))
         return self._scheduler.work(LANE, job, done)
 
     def close(self) -> None:

@@ -91,6 +91,17 @@ def test_playerctl_works_without_the_window(folder_radio, sound, monkeypatch):
         assert heard_for(10.2)["state"] == "playing"
 
 
+@pytest.mark.parametrize("options", [[], ["--no-gui"]], ids=["window", "console"])
+def test_quitting_the_moment_that_it_answers_ends_it_cleanly(folder_radio, options):
+    with subprocess.Popen([*COMMAND, *options], stdout=subprocess.DEVNULL) as process:
+        try:
+            wait_for(lambda: status()["state"] != "absent", 60, step=0.002)
+            ask("quit")
+            assert process.wait(30) == 0
+        finally:
+            process.kill()
+
+
 def test_of_launches_at_once_one_plays(folder_radio):
     launches = [subprocess.Popen([*COMMAND, "--no-gui"], stdout=subprocess.PIPE) for _ in range(3)]
     try:

@@ -8,6 +8,7 @@ import pytest
 from rlradio.app.program import Program
 from rlradio.errors import RadioError
 from rlradio.paths import Paths
+from rlradio.radio import commands
 from rlradio.remote import client
 from rlradio.remote.client import NotRunning, ask
 from tests.support.fake_player import FakePlayer
@@ -44,6 +45,15 @@ def test_another_process_controls_the_radio(program):
 def test_commands_that_come_at_once_are_all_answered(program):
     with ThreadPoolExecutor(8) as pool:
         assert set(pool.map(lambda _: ask("status")["state"], range(40))) == {"playing"}
+
+
+def test_a_command_sent_as_the_radio_closes_or_afterwards_is_refused(program):
+    program.quit()
+    answers = []
+    while not program.ended.done():
+        answers.append(program.send(commands.GetWelcome()))
+    answers.append(program.send(commands.Pause()))
+    assert {str(answer.exception(30)) for answer in answers} == {"The radio has closed."}
 
 
 def test_a_radio_that_hangs_does_not_hang_the_command(program, monkeypatch):

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from threading import Thread
@@ -11,7 +12,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QSettings, Qt, Signal
 
 from rlradio.app.program import Program
-from rlradio.errors import RadioError
+from rlradio.errors import RadioClosed, RadioError
 from rlradio.radio import commands as cmd
 from rlradio.store import Store
 
@@ -101,11 +102,9 @@ class RadioClient(QObject):
         self._await(self.program.send(command), done, failed)
 
     def send_and_wait(self, command: cmd.Command) -> None:
-        """For background work only. A radio that has ended never answers, so that ends the wait."""
-        acting = self.program.send(command)
-        wait([acting, self.program.ended], return_when=FIRST_COMPLETED)
-        if acting.done():
-            acting.result()
+        """For background work only, which is finished even if the radio closes meanwhile."""
+        with suppress(RadioClosed):
+            self.program.send(command).result()
 
     def set(self, **settings: object) -> None:
         self.send(cmd.ChangeSettings(settings))

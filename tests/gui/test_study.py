@@ -1,11 +1,14 @@
+import json
 import zipfile
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from PySide6.QtWidgets import QRadioButton, QSlider
 
+from rlradio.learning.policy import fit_policy
 from rlradio.paths import Paths
 from rlradio.research.study.participation import Participation, join
+from tests.support.research import full_play
 from tests.support.station import Station, Stream, tone_song
 from tests.support.window import furnish, until
 
@@ -73,6 +76,30 @@ def test_a_participant_consents_sees_no_agent_and_withdraws(desk, protocol):
     desk.find("Blues", QSlider)
     until(lambda: pages.current != "Study" and desk.window.listen.mixer.freedom.isVisible())
     assert not list(Paths.own().studies.glob("*/"))
+
+
+def test_a_phase_that_awaits_a_policy_begins_with_the_researchers_file(
+    folders, protocol, open_desk, tmp_path
+):
+    furnish(folders)
+    arm = 'name = "adaptive"'
+    first = '[[agents]]\nname = "sliders"\n[[agents]]'
+    text = protocol.read_text().replace(arm, f"{arm}\nawaits_policy = true")
+    protocol.write_text(text.replace("[[agents]]", first))
+    join(Paths.own(), protocol, number=2)
+    desk, policy = open_desk(), tmp_path / "policy.json"
+    desk.page("Study")
+    policy.write_text("{}")
+    desk.click("Open the researcher’s file…")
+    desk.pick(policy)
+    desk.sees("not a starting policy")
+    policy.write_text(json.dumps(fit_policy([full_play()])))
+    desk.click("Open the researcher’s file…")
+    desk.pick(policy)
+    until(lambda: desk.program.workspace.rules.policy == json.loads(policy.read_text()))
+    desk.page("Listen")
+    desk.click("Start listening")
+    desk.sees("Vela")
 
 
 def test_a_survey_that_is_due_is_answered_and_handed_back(folders, protocol, open_desk, tmp_path):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from rlradio.learning import Lessons, make_agent
-from rlradio.model import track_key
+from rlradio.model import Mark, MarkKind, track_key
 from rlradio.paths import Paths
 from rlradio.store import Store
 from tests.support.library import mp3_tone, song_file
@@ -102,3 +102,37 @@ def test_a_folder_stays_in_order_and_the_bans_of_its_files_hold(old, make_world,
     world.launch({"blues": 1})
     world.clock.run(12)
     assert [play.title for play in world.log[-4:]] == ["Dusk", "Night"] * 2
+
+
+@pytest.mark.parametrize("kind", ["ban_track", "ban_artist"])
+@pytest.mark.parametrize(
+    ("artist", "title", "encoding"),
+    [
+        ("Кино", "Группа крови", "cp1251"),
+        ("Noor", "Тихая гавань", "cp1251"),
+        ("Sigur Rós", "Hoppípolla", "utf-8"),
+        ("Кино", "Группа крови", "utf-8"),
+        ("Sigur Rós", "Sæglópur", "latin-1"),
+        ("Eläkeläiset", "Hääyö", "latin-1"),
+    ],
+)
+def test_a_ban_holds_on_a_file_whose_tags_were_read_as_latin_1(
+    old, make_world, tmp_path, kind, artist, title, encoding
+):
+    tags = [name.encode(encoding).decode("latin-1") for name in (artist, title)]
+    song_file(tmp_path / "music/1.mp3", mp3_tone(3), encoding=0, artist=tags[0], title=tags[1])
+    for name in ("Ash - Dawn", "Cy - Dusk"):
+        song_file(tmp_path / f"music/{name}.mp3", mp3_tone(3))
+    mark = Mark(MarkKind(kind), *(" ".join(name.split()) for name in tags))
+    with closing(sqlite3.connect(Paths.own().database)) as raw, raw:
+        raw.execute(
+            "UPDATE stations SET mirrors = ? WHERE id = 1", [json.dumps([f"{tmp_path}/music"])]
+        )
+        raw.execute(
+            "INSERT OR REPLACE INTO marks SELECT id, ?, ?, ?, ? FROM listeners",
+            (kind, mark.key, mark.artist, mark.title),
+        )
+    world = make_world({})
+    world.launch({"blues": 1})
+    world.clock.run(12)
+    assert [play.title for play in world.log[-4:]] == ["Dawn", "Dusk"] * 2

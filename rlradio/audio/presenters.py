@@ -8,7 +8,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from rlradio.audio.decode import EXCERPT_RATE, Floats
-from rlradio.audio.spectra import spectra_of
+from rlradio.audio.levels import SILENCE
+from rlradio.audio.spectra import Spectra, spectra_of
 from rlradio.audio.speech import bare_speech_odds, speech_odds
 
 WINDOW_SECONDS = 2
@@ -49,11 +50,16 @@ def talk_seconds(samples: Floats, *, at_end: bool) -> float:
     if best < _LEAST_EVIDENCE:
         return 0.0
     # The longer view tells singing from speech better.
-    if speech_odds([each for part in edge.excerpts(length) if (each := spectra_of(part))]) < _SUNG:
+    if speech_odds([each for part in edge.excerpts(length) if (each := _if_heard(part))]) < _SUNG:
         return 0.0
     while length + _FINE_STEP <= len(samples) and edge.odds(length + _FINE_STEP) > _SURE:
         length += _FINE_STEP
     return edge.pause_near(length) / EXCERPT_RATE
+
+
+def _if_heard(samples: Floats) -> Spectra | None:
+    """Spectra ignore the level, so the faint hiss of a pause would pass for music."""
+    return spectra_of(samples) if samples.std() > SILENCE else None
 
 
 class _Edge:
@@ -64,7 +70,7 @@ class _Edge:
 
     def odds(self, end: int) -> float:
         """That the window which ends here is bare speech. Silence says nothing either way."""
-        spectra = spectra_of(self._part(end - _WINDOW, end))
+        spectra = _if_heard(self._part(end - _WINDOW, end))
         return bare_speech_odds(spectra) if spectra else 0.0
 
     def excerpts(self, end: int) -> Iterator[Floats]:

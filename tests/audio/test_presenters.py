@@ -40,6 +40,13 @@ def test_bare_speech_at_either_end_is_found(tmp_path, voice, music, before, afte
         assert 0.9 * spoken <= found <= spoken + 0.5 * bool(count)
 
 
+@pytest.mark.parametrize("words_after", [0, 2 * RATE], ids=["at the end", "in the middle"])
+def test_faint_hiss_does_not_hide_a_presenter(tmp_path, voice, music, words_after):
+    talk = [voice, np.random.default_rng(0).normal(0, 2e-4, 8 * RATE), voice[:words_after]]
+    spoken = sum(map(len, talk)) / RATE
+    assert measured(tmp_path, music, *talk).talk_out == pytest.approx(spoken, abs=1.5)
+
+
 def test_the_song_alone_gives_the_loudness(tmp_path, voice, music):
     alone = measured(tmp_path, music / 8).loudness
     assert measured(tmp_path, music / 8, voice).loudness == pytest.approx(alone, abs=1)

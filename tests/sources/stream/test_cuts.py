@@ -53,12 +53,31 @@ def test_a_title_at_a_splice_is_settled_before_a_live_listener_gets_there(statio
     assert first.outcome is Outcome.WHOLE and first.seconds == pytest.approx(30, abs=0.1)
 
 
-def test_the_cut_moves_into_a_crossfade(hear):
+def brightening(start, seconds):
+    """80 s of noise, which fades from dull to bright."""
     noise = np.random.default_rng(0).normal(0, 0.1, 80 * RATE)
     dull = np.convolve(noise, np.ones(30) / 6, "same")
-    rise = np.clip((np.arange(len(noise)) / RATE - 37) / 6, 0, 1)
-    heard = hear(titled(encode(dull * (1 - rise) + noise * rise), 80, (0, "A - 0"), (48, "A - 1")))
+    rise = np.clip((np.arange(len(noise)) / RATE - start) / seconds, 0, 1)
+    return dull * (1 - rise) + noise * rise
+
+
+def test_the_cut_moves_into_a_crossfade(hear):
+    heard = hear(titled(encode(brightening(37, 6)), 80, (0, "A - 0"), (48, "A - 1")))
     assert 37 < heard.ended[0].seconds < 43
+
+
+def test_on_a_punctual_station_a_song_keeps_an_opening_that_is_unlike_the_rest(hear):
+    punctual = hear(songs(8)).habits
+    stream = titled(encode(brightening(46, 4)), 80, (0, "B - 0"), (40, "B - 1"))
+    assert hear(stream, habits=punctual).ended[0].seconds == pytest.approx(40, abs=0.7)
+
+
+def test_on_a_punctual_station_a_song_does_not_begin_at_a_pause_just_before_it(hear):
+    samples = brightening(39.5, 1)
+    for pause in (32, 36.6):
+        samples[round(pause * RATE) : round((pause + 0.4) * RATE)] = 0
+    stream = titled(encode(samples), 80, (0, "B - 0"), (40, "B - 1"))
+    assert hear(stream, habits=hear(songs(8)).habits).ended[0].seconds == pytest.approx(40, abs=1)
 
 
 def test_with_nothing_to_hear_the_cut_is_at_the_title(hear):

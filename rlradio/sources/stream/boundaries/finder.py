@@ -25,6 +25,9 @@ _COST_OF_WAITING = 3.0
 """For a start that lies well before its title, which had to wait for a slogan."""
 _LEAST_EVIDENCE = 2.0
 """All three are log likelihoods."""
+_MOST_EVIDENCE = 5.0
+"""The most by which the sound can favour one place, as a log likelihood. A band that comes in
+after a bare opening can sound more like a new song than the opening did."""
 
 _one_at_a_time = threading.Lock()
 """A look takes megabytes, and all the stations may change their titles at once."""
@@ -93,13 +96,15 @@ class BoundaryFinder:
         if not scores or max(scores.values()) - min(scores.values()) < _LEAST_EVIDENCE:
             return self.lags.song_start(at)
         for gap in hints:
-            if near := [score for t, score in scores.items() if gap.distance(t) < 1]:
+            near = [score for t, score in scores.items() if gap.distance(t) < 1]
+            if near and not gap.like_a_breath:
                 scores[gap.at] = max(near) + _WEIGHT_OF_A_GAP * gap.strength * (1 + gap.sure)
         waited = self.lags.log_prior(0.0) - _COST_OF_WAITING
+        floor = max(scores.values()) - _MOST_EVIDENCE
 
         def posterior(time: float) -> float:
             prior = self.lags.log_prior(at - time)
-            return scores[time] + (max(prior, waited) if since < time < at else prior)
+            return max(scores[time], floor) + (max(prior, waited) if since < time < at else prior)
 
         best: float = max(scores, key=posterior)
         if since == at and latest == at + reach:

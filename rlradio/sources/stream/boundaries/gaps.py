@@ -14,7 +14,8 @@ _DIGITAL_DB = -80.0
 """No rest within a recording is as quiet as this."""
 _GAP_SECONDS = 0.12
 _LONG_GAP_SECONDS = 0.8
-_SURE = 2.3
+_SURE, _BREATH = 2.3, 2.0
+"""The least strength of a gap that is sure, and of one that may be a pause in speech."""
 _MANY_GAPS = 5
 _ONSET_SECONDS = 0.015
 """Kept before a first note, which a decoder needs the frame before to play in full."""
@@ -30,6 +31,8 @@ class Boundary:
     """From 1 for a splice to about 4 for a long and silent gap."""
     sure: bool = True
     """False for what may as well be a rest in the music."""
+    like_a_breath: bool = False
+    """It is one of several short gaps, as between a presenter's sentences."""
 
     def distance(self, time: float) -> float:
         return max(self.since - time, time - self.at, 0.0)
@@ -54,6 +57,9 @@ def gaps(sound: Waveform) -> list[Boundary]:
         if strength >= 1:
             at = sound.time(end) - _ONSET_SECONDS
             found.append(Boundary(at, sound.time(lowest[0]), strength, strength >= _SURE))
+    short = [g for g in found if g.at - g.since < _LONG_GAP_SECONDS and g.strength > _BREATH]
+    if len(short) > 1:
+        found = [replace(gap, like_a_breath=gap in short) for gap in found]
     if len(found) < _MANY_GAPS:
         return found
     rest = 1.5 * float(np.median([gap.at - gap.since for gap in found]))

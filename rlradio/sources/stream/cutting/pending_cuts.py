@@ -188,8 +188,11 @@ class PendingCuts:
 
     def _needs_no_proof(self, boundary: "Boundary", change: TitleChange, apart: float) -> bool:
         """Far from where the title puts it, a splice may be a new chord, and a gap a rest."""
-        lag = self._finder.lags.steady
-        if boundary.distance(change.at - (lag or 0)) < _NEAR_SECONDS:
+        lag = 0.0 if change.label.exact else self._finder.lags.steady
+        miss = boundary.distance(change.at - (lag or 0))
+        if boundary.like_a_breath:
+            return miss < _NEAR_SECONDS / 2
+        if miss < _NEAR_SECONDS:
             return True
         has_rival = apart < TRACK_SECONDS or change.since < change.at  # It may be another title's.
         return lag is None and (has_rival or boundary.since < boundary.at)
@@ -202,7 +205,8 @@ class PendingCuts:
         ends_audibly = following is not None and self._is_sure(following, piece)
         if label.kind is Kind.SONG and not label.overlay and self._is_sure(change, piece):
             return False
-        if own := [b.at for b in self._in_reach(change, piece) if b.sure]:
+        gaps = (b for b in self._in_reach(change, piece) if b.sure)
+        if own := [b.at for b in gaps if self._needs_no_proof(b, change, apart)]:
             if not (label.overlay and following):
                 return False
             # With a gap at each end it has audio of its own, whatever it usually does.

@@ -65,6 +65,8 @@ def _packets(container: InputContainer) -> Iterator["av.Packet[av.AudioStream]"]
     if stream is None:
         return
     stream.codec_context.thread_count = 1
+    if stream.codec_context.name == "flac":  # Unchecked, a damaged frame decodes as loud noise.
+        stream.codec_context.options = {"err_detect": "crccheck+explode"}
     errors = 0
     while errors < MAX_READ_ERRORS:
         try:

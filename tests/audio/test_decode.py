@@ -31,7 +31,8 @@ def test_each_format_is_known_by_its_content(song, tmp_path, suffix):
 @pytest.mark.parametrize("suffix", ["mp3", "aac"])
 @pytest.mark.parametrize("start", [1001, 7777, 20_011])
 def test_a_stream_cut_at_any_byte(song, tmp_path, suffix, start):
-    whole = convert(song, tmp_path / f"a.{suffix}", "-b:a", "64k").read_bytes()
+    # Bytes that happen to look like an AAC header cost up to 8 kB, a third of a second here.
+    whole = convert(song, tmp_path / f"a.{suffix}", "-b:a", "192k").read_bytes()
     (path := tmp_path / "cut").write_bytes(whole[start:-3333])
     assert measure(path).seconds == pytest.approx(10 * (1 - (start + 3333) / len(whole)), abs=0.5)
 
@@ -55,6 +56,15 @@ def test_damaged_frames_are_passed_over(song, tmp_path, suffix):
     assert measured.loudness == pytest.approx(measure(song).loudness, abs=1)
 
 
+def test_a_damaged_flac_frame_is_never_a_burst_of_noise(song, tmp_path):
+    path = convert(song, tmp_path / "a.flac", "-af", "volume=0.1", "-sample_fmt", "s16")
+    data, peak = bytearray(path.read_bytes()), measure(path).peak
+    for place in range(20_000, len(data), 20_000):
+        data[place : place + 9] = random.Random(place).randbytes(9)
+    path.write_bytes(data)
+    assert measure(path).peak <= peak
+
+
 @pytest.mark.parametrize("suffix", ["mp3", "aac"])
 def test_rate_and_channels_may_change_midway(song, tmp_path, suffix):
     bare = ("-write_xing", 0, "-id3v2_version", 0, "-map_metadata", -1)
@@ -71,6 +81,7 @@ def test_chained_ogg_is_read_to_its_end(song, tmp_path, suffix):
     assert measure(path).seconds == pytest.approx(20, abs=0.2)
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("name", ["concat:a|b.wav", "50%d é 日本?.wav", "-.wav", "song.mp3"])
 def test_a_name_is_only_a_name(song, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
@@ -104,6 +115,7 @@ def test_what_is_past_the_limits_is_refused(tmp_path, channels, rate):
         measure(tmp_path / "a.wav")
 
 
+@pytest.mark.linux
 def test_only_a_regular_file_is_opened(tmp_path):
     os.mkfifo(tmp_path / "pipe")
     for path in (tmp_path, tmp_path / "missing.mp3", tmp_path / "pipe"):

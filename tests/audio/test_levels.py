@@ -63,11 +63,13 @@ def test_surround_is_measured_as_mixed_down(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "layout"), [("a.wav", "quad"), ("a.ac3", "5.1"), ("a.opus", "7.1"), ("a.aac", "7.1")]
+    ("name", "layout"), [("a.wav", "quad"), ("a.ac3", "5.1"), ("a.opus", "7.1"), ("a.m4a", "7.1")]
 )
 def test_surround_agrees_with_ffmpeg(song, tmp_path, name, layout):
     spread = f"pan={layout}|c0=c0|c1=c1|c2=0.5*c0|c3=0.3*c1" + "|c5=0.5*c1" * (layout != "quad")
-    path = convert(song, tmp_path / name, "-af", spread, "-t", 3)
+    # AC-3 states its own levels for a mix-down, which later FFmpegs follow.
+    levels = ("-center_mixlev", 0.707, "-surround_mixlev", 0.707) * name.endswith("ac3")
+    path = convert(song, tmp_path / name, "-af", spread, "-t", 3, *levels)
     expected = ffmpeg_loudness(path, "aformat=flt:cl=stereo")
     assert measure(path).loudness == pytest.approx(expected, abs=0.15)
 

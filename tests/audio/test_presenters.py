@@ -9,6 +9,8 @@ from rlradio.audio.measure import measure
 from tests.support.music import write_wav
 from tests.support.station_audio import RATE, read_samples, tone
 
+pytestmark = pytest.mark.linux  # For espeak-ng.
+
 LINK = (
     "You are with us until nine, and that one was for Maria, who is driving home along the coast. "
     "After the news we have the weather, and then a whole hour of the songs that you asked for."

@@ -20,6 +20,7 @@ def say(path, voice="en-gb"):
     return path
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("voice", ["en-gb", "en-us+f3", "nl"])
 @pytest.mark.parametrize(
     "coding",
@@ -32,6 +33,7 @@ def test_talk_is_speech(tmp_path, voice, coding):
     assert measure(path).is_speech is True
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(("volume", "spoken"), [(0.1, True), (1.5, False)])
 def test_a_voice_is_talk_over_a_quiet_bed_but_not_in_a_band(piece, tmp_path, volume, spoken):
     voice, mix = say(tmp_path / "voice.wav"), f"amix=duration=first:weights='1 {volume}'"
@@ -39,6 +41,7 @@ def test_a_voice_is_talk_over_a_quiet_bed_but_not_in_a_band(piece, tmp_path, vol
     assert measure(tmp_path / "a.wav").is_speech is spoken
 
 
+@pytest.mark.linux
 def test_a_song_with_a_spoken_introduction_is_music(piece, tmp_path):
     inputs = ("-i", say(tmp_path / "voice.wav"), "-i", piece("opera"))
     ffmpeg(*inputs, "-filter_complex", "concat=v=0:a=1", tmp_path / "a.wav")

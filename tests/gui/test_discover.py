@@ -47,7 +47,7 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     desk.sees("Live · Delta FM")
     desk.page("Discover")
     desk.click("Next")
-    until(lambda: not desk.status.playing.live)
+    until(lambda: desk.status.playing and not desk.status.playing.live)
     desk.click("Add to…")
     desk.choose("Jazz")
     until(lambda: sources(desk, "Jazz") == ["Jazz FM", "Delta FM"])
@@ -56,7 +56,7 @@ def test_a_station_is_found_previewed_and_added(folders, directory, open_desk):
     desk.page("Listen")
     desk.click("Options for Delta FM")
     desk.choose("Listen live, uncut")
-    until(lambda: desk.status.playing.live and desk.status.playing.channel.name == "Delta FM")
+    until(lambda: (now := desk.status.playing) and now.live and now.channel.name == "Delta FM")
 
 
 def test_the_one_field_takes_a_genre_or_searches_and_several_are_added_at_once(

@@ -159,7 +159,7 @@ def test_a_play_counts_once_however_it_is_given(tmp_path):
     write_log(tmp_path / "hidden.parquet", plays[1:], pseudonym_key=b"key")
     write_bundle(tmp_path / "back.zip", "{}", plays[:2], {})
     resave(whole, tmp_path / "short.csv", width=13, when=lambda t: f"{t:%d.%m.%Y %H:%M}")
-    (tmp_path / "twice.csv").write_text(whole.read_text() * 2)
+    (tmp_path / "twice.csv").write_bytes(whole.read_bytes() * 2)
     (tmp_path / "log.csv.gz").write_bytes(gzip.compress(whole.read_bytes()))
     files = sorted(tmp_path.glob("*.*"))
     for given_files in (files, files[::-1], [tmp_path, whole], [tmp_path / "twice.csv"]):
@@ -289,7 +289,7 @@ def test_export_by_listener_and_dates(home, tmp_path):
     file = tmp_path / "log.csv"
     assert export_log(home, file) == 6
     assert export_log(home, file, listener="nickname", since=date(2026, 3, 15)) == 2
-    assert "nickname" not in file.read_text().lower()
+    assert "nickname" not in file.read_text("utf-8").lower()
     first = next(read_logs([file]))
     assert first == replace(full_play(minute=DAY), play_id=first.play_id, listener=first.listener)
     assert export_log(home, file, listener=first.listener, until=date(2026, 3, 14)) == 1

@@ -27,7 +27,8 @@ def make(folder, names):
 
 def test_natural_order_without_hidden_or_other_files(tmp_path):
     make(tmp_path, ["cover.jpg", "._1 Intro.mp3", ".Trash/old.mp3", "list.m3u"])
-    os.mkfifo(tmp_path / "pipe.mp3")
+    if hasattr(os, "mkfifo"):
+        os.mkfifo(tmp_path / "pipe.mp3")
     assert make(tmp_path, ORDER) == list(walk(tmp_path))
 
 
@@ -53,6 +54,7 @@ def test_a_folder_is_listed_only_when_reached(tmp_path):
     assert list(files) == [second, *added]
 
 
+@pytest.mark.linux  # Wine makes no symbolic links.
 def test_links_are_followed_but_never_loop_or_repeat(tmp_path):
     music = tmp_path / "music"
     make(tmp_path, ["music/a/1.mp3", "drive/2.mp3"])

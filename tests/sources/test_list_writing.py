@@ -1,3 +1,4 @@
+import sys
 import threading
 
 import pytest
@@ -20,7 +21,8 @@ def export(path, *stations):
 
 @each_format
 def test_mirrors_encodings_namesakes_and_folders_read_back(tmp_path, name):
-    (folder := tmp_path / "My música\n#1").mkdir()
+    line_end = "" if sys.platform == "win32" else "\n"
+    (folder := tmp_path / f"My música{line_end}#1").mkdir()
     stations = (
         Station('Луна, "live" <b>&amp;', (A, B), "cp1251"),
         Station("Twin", (C,)),

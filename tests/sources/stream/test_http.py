@@ -43,6 +43,7 @@ def test_icy_over_tls(secure, listen, certificate, monkeypatch):
     assert title(listen(secure.url("/"))) == "B"
 
 
+@pytest.mark.linux  # libcurl leaves this check to Windows, and Wine does not make it.
 def test_an_unknown_certificate_is_refused(secure, listen):
     listen(secure.url("/")).until_trouble("certificate that cannot be trusted")
     assert not secure.requests

@@ -27,6 +27,15 @@ def open_text(file: IO[bytes] | GzipFile) -> io.TextIOWrapper:
     return io.TextIOWrapper(file, encoding, errors="replace", newline="")
 
 
+def repair_text(text: str) -> str:
+    """Undoes UTF-8 that was encoded twice."""
+    if text.isascii():
+        return text
+    import ftfy
+
+    return ftfy.fix_encoding(text)
+
+
 def _encoding(file: IO[bytes] | GzipFile) -> str:
     """Plain ASCII is passed over: it reads the same in any code page, and would outweigh a name."""
     while (data := file.read(_BLOCK_BYTES)) and data.isascii() and b"\0" not in data:

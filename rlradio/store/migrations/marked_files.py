@@ -6,7 +6,7 @@ from sqlalchemy import Connection, text
 
 from rlradio.library.songs import known, names_in
 from rlradio.model import Mark, MarkKind
-from rlradio.text import decode_text
+from rlradio.text import decode_text, repair_text
 
 _RENAME = text("""
     UPDATE OR REPLACE marks SET artist = :artist, title = :title, key = :new
@@ -30,11 +30,9 @@ def rename_marked_files(connection: Connection) -> None:
 def _decoded(artist: str, title: str) -> tuple[str, str]:
     """Old ID3 tags were read as Latin-1, whatever their code page."""
     both = f"{artist}\n{title}"
-    if both.isascii() or max(both) > "\xff":
+    if max(both) > "\xff":
         return artist, title
-    import ftfy
-
-    mended = ftfy.fix_encoding(both)
+    mended = repair_text(both)
     if mended == both and _OTHER_SCRIPT.search(both):
         mended = decode_text(both.encode("latin-1"))
     artist, _, title = mended.partition("\n")

@@ -96,8 +96,9 @@ class BoundaryFinder:
         if not scores or max(scores.values()) - min(scores.values()) < _LEAST_EVIDENCE:
             return self.lags.song_start(at)
         for gap in hints:
-            near = [score for t, score in scores.items() if gap.distance(t) < 1]
-            if near and not gap.like_a_breath:
+            if gap.like_a_breath:
+                continue
+            if near := [score for t, score in scores.items() if gap.distance(t) < 1]:
                 scores[gap.at] = max(near) + _WEIGHT_OF_A_GAP * gap.strength * (1 + gap.sure)
         waited = self.lags.log_prior(0.0) - _COST_OF_WAITING
         floor = max(scores.values()) - _MOST_EVIDENCE

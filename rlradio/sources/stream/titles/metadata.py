@@ -12,7 +12,7 @@ from urllib.parse import parse_qsl
 
 from rlradio.sources.stream.events import TAG_SEPARATOR, Metadata
 from rlradio.sources.stream.titles.records import Record, read_record
-from rlradio.text import decode_text
+from rlradio.text import decode_text, repair_text
 from rlradio.words import one_line
 
 MAX_TEXT_CHARACTERS = 4096
@@ -109,7 +109,7 @@ def flac_picture(block: bytes) -> bytes:
 
 def from_text(text: str) -> Metadata:
     """A title in any wording, or a record with named fields such as XML."""
-    text = _repaired(text[:MAX_TEXT_CHARACTERS])
+    text = repair_text(text[:MAX_TEXT_CHARACTERS])
     if _AD_SPOT.search(text):
         return Metadata(is_ad=True)
     record = read_record(text)
@@ -124,7 +124,7 @@ def title_text(data: bytes, encoding: str | None) -> str:
 
 
 def _from_record(record: Record) -> Metadata:
-    artist, title, album = (_clean(_repaired(text[:MAX_TEXT_CHARACTERS])) for text in record[:3])
+    artist, title, album = (_clean(repair_text(text[:MAX_TEXT_CHARACTERS])) for text in record[:3])
     # Many stations put both names in one tag, or in each of them.
     if not artist or not title or (artist == title and " - " in title):
         text = title or artist
@@ -133,15 +133,6 @@ def _from_record(record: Record) -> Metadata:
     else:
         text = artist + TAG_SEPARATOR + title
     return Metadata(text, one_line(album), _picture_url(record.art_url))
-
-
-def _repaired(text: str) -> str:
-    """Undoes UTF-8 that was encoded twice."""
-    if text.isascii():
-        return text
-    import ftfy
-
-    return ftfy.fix_encoding(text)
 
 
 def _clean(text: str) -> str:

@@ -70,8 +70,7 @@ class Program:
         self._loop, self._stopping = self._scheduler.loop, asyncio.Event()
         self._loop.set_exception_handler(self._failed)
         opened: Future[None] = Future()
-        running = partial(self._loop.run_until_complete, self._run(opened))
-        threading.Thread(target=running, name="radio", daemon=True).start()
+        threading.Thread(target=self._run_loop, args=(opened,), name="radio", daemon=True).start()
         opened.result()
 
     @property
@@ -186,22 +185,26 @@ class Program:
             self._open_radio(workspace, before)
             raise
 
-    async def _run(self, opened: Future[None]) -> None:
+    def _run_loop(self, opened: Future[None]) -> None:
+        """The loop takes one more turn after `_run`, so `ended` is set only once it has stopped."""
         try:
-            with self._cleanup:
-                self._cleanup.callback(self._player.close)
-                self._open_radio(self._wanted())
-                self._cleanup.callback(self._close_radio)
-                self._cleanup.callback(await serve(self))
-                opened.set_result(None)
-                self._scheduler.later(STUDY_CHECK_SECONDS, self._follow_study)
-                keys = asyncio.create_task(self._take_media_keys())
-                await self._stopping.wait()
-                keys.cancel()
+            self._loop.run_until_complete(self._run(opened))
         except Exception as error:  # noqa: BLE001  It is raised again in whoever waits.
             (self.ended if opened.done() else opened).set_exception(error)
         else:
             self.ended.set_result(None)
+
+    async def _run(self, opened: Future[None]) -> None:
+        with self._cleanup:
+            self._cleanup.callback(self._player.close)
+            self._open_radio(self._wanted())
+            self._cleanup.callback(self._close_radio)
+            self._cleanup.callback(await serve(self))
+            opened.set_result(None)
+            self._scheduler.later(STUDY_CHECK_SECONDS, self._follow_study)
+            keys = asyncio.create_task(self._take_media_keys())
+            await self._stopping.wait()
+            keys.cancel()
 
     async def _take_media_keys(self) -> None:
         await asyncio.sleep(HEAD_START_SECONDS)

@@ -17,14 +17,28 @@ from tests.support.station_audio import encode, tone
 from tests.support.waiting import wait_for
 
 
+class ClosingPlayer(FakePlayer):
+    def on_close(self):
+        """The player is the last thing that the radio closes."""
+
+    def close(self):
+        super().close()
+        self.on_close()
+
+
 @pytest.fixture
-def program(tmp_path):
+def player():
+    return ClosingPlayer()
+
+
+@pytest.fixture
+def program(tmp_path, player):
     (music := tmp_path / "music").mkdir()
     for name in ("Луна", "Tide"):
         (music / f"{name}.mp3").write_bytes(encode(tone(440, 60, rate=8000), rate=8000, kbps=16))
     set_channels(Music=[music])
     Paths.own().create()
-    program = Program(Paths.own(), FakePlayer())
+    program = Program(Paths.own(), player)
     wait_for(lambda: ask("status")["state"] == "playing")
     yield program
     program.quit()
@@ -47,13 +61,20 @@ def test_commands_that_come_at_once_are_all_answered(program):
         assert set(pool.map(lambda _: ask("status")["state"], range(40))) == {"playing"}
 
 
-def test_a_command_sent_as_the_radio_closes_or_afterwards_is_refused(program):
-    program.quit()
-    answers = []
-    while not program.ended.done():
+def test_a_command_sent_as_the_radio_closes_or_afterwards_is_refused_once(program, player, caplog):
+    answers, threads = [], []
+
+    def send_last():
         answers.append(program.send(commands.GetWelcome()))
+        threads.append(threading.current_thread())
+
+    player.on_close = send_last
+    program.quit()
+    program.wait()
     answers.append(program.send(commands.Pause()))
-    assert {str(answer.exception(30)) for answer in answers} == {"The radio has closed."}
+    assert [str(answer.exception(30)) for answer in answers] == ["The radio has closed."] * 2
+    threads[0].join()
+    assert not [record for record in caplog.records if record.name == "rlradio.app.program"]
 
 
 def test_a_radio_that_hangs_does_not_hang_the_command(program, monkeypatch):

@@ -53,7 +53,8 @@ def test_a_helper_that_fails_costs_only_the_keys(start, caplog, code, logged):
     wait_for(lambda: "media keys do not work" in caplog.text)
     publish(status("B"))
     stop()
-    assert logged in caplog.records[-1].getMessage()
+    (warning,) = [r.getMessage() for r in caplog.records if r.name == listen.__module__]
+    assert logged in warning
 
 
 def test_a_helper_that_hangs_does_not_hold_the_radio_up(start, tmp_path, caplog):

@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from rlradio import defaults
 from rlradio.gui.shell.window import Mode
 from rlradio.radio import commands as cmd
+from rlradio.radio.radio import Radio
 from tests.support.directory import DirectoryServer, record
 from tests.support.station import Station, Stream, tone_song
 from tests.support.text_layout import faults
@@ -94,3 +95,15 @@ def test_with_channels_of_ones_own_it_waits_only_for_the_banner(station, open_de
     desk.click("Got it")
     until(lambda: NOTICE not in desk.words())
     assert desk.status.saving_data
+
+
+def test_it_connects_after_the_demo_though_a_slow_drive_lets_the_banner_come_first(
+    station, open_desk, monkeypatch
+):
+    furnish([channel("Blues", station.serve("/a", Stream([])))], welcomed=False)
+    desk = open_desk(demo=True)
+    desk.settle()
+    monkeypatch.setattr(Radio, "when_stored", lambda radio, call: None)
+    desk.click("Leave demo")
+    desk.sees(NOTICE)
+    until(lambda: station.requests)

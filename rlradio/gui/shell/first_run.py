@@ -14,6 +14,8 @@ class FirstRun(QObject):
     """Owns the moment at which the radio is allowed to connect."""
 
     asking_changed = Signal()
+    notice_wanted = Signal()
+    """The banner must be drawn again: one that was drawn before `begin` did not count."""
 
     def __init__(self, client: RadioClient, parent: QObject) -> None:
         super().__init__(parent)
@@ -30,6 +32,7 @@ class FirstRun(QObject):
         if not (client.status.settings.welcomed or client.is_demo):
             self._set_asking(client.program.store.channels.is_untouched())
         self._refresh()
+        self.notice_wanted.emit()
 
     def notice_was_painted(self) -> None:
         if self._holding and not self.asking:

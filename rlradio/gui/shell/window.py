@@ -83,6 +83,7 @@ class MainWindow(QWidget):
         self.setAcceptDrops(True)
         self.pages.changed.connect(self._show_page)
         self.first_run.asking_changed.connect(self._show_welcome)
+        self.first_run.notice_wanted.connect(self.notices.update)
         self.notices.painted.connect(self.first_run.notice_was_painted)
         client.search_wanted.connect(self._search_stations)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)

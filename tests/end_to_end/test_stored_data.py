@@ -67,13 +67,8 @@ def test_it_launches_and_plays_when_nothing_can_be_written(folder_radio, tmp_pat
     # The limit that stands in for a full disk would also stop the sound's shared memory.
     (tmp_path / "client.conf").write_text("enable-shm = no\nenable-memfd = no\n")
     monkeypatch.setenv("PULSE_CLIENTCONFIG", str(tmp_path / "client.conf"))
-
-    def forbid_writing():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
-
-    with subprocess.Popen(
-        [*COMMAND, "--no-gui"], preexec_fn=forbid_writing, stdout=subprocess.PIPE
-    ) as process:
+    limited = ["prlimit", "--fsize=1:unlimited", *COMMAND, "--no-gui"]
+    with subprocess.Popen(limited, stdout=subprocess.PIPE) as process:
         try:
             heard_for(1)
             ask("next")

@@ -108,7 +108,7 @@ def test_taste_shows_what_was_learned_matches_the_sliders_and_forgets(folders, o
     until(lambda: "Blues: slider 33%, played 75%." in page.channels.accessibleDescription())
     assert "Most often next: 100% Jazz." in page.channels.accessibleDescription()
     assert "76% heard of 40 songs" in page.weeks.accessibleDescription()
-    assert page.summary.text().startswith("You stay longest with Blues")
+    desk.sees("You stay longest with Blues")
     blues, jazz, _ = (row.appeal for row in page.channels.rows)
     assert jazz.low < jazz.mean < blues.mean < blues.high
     desk.click("Move the sliders to match")

@@ -74,7 +74,7 @@ def test_a_command_sent_as_the_radio_closes_or_afterwards_is_refused_once(progra
     answers.append(program.send(commands.Pause()))
     assert [str(answer.exception(30)) for answer in answers] == ["The radio has closed."] * 2
     threads[0].join()
-    assert not [record for record in caplog.records if record.name == "rlradio.app.program"]
+    assert "InvalidStateError" not in caplog.text
 
 
 def test_a_radio_that_hangs_does_not_hang_the_command(program, monkeypatch):

@@ -98,9 +98,21 @@ class Player(ServiceInterface):
     def __init__(self, host: Host) -> None:
         super().__init__("org.mpris.MediaPlayer2.Player")
         self._host, self._last = host, host.status
+        self._is_behind = False
+        """Whether a command has come since the radio last published its status."""
         self._told = self._properties()
 
+    @property
+    def _status(self) -> Status:
+        """Calls can come together, and each must see what those before it did."""
+        return self._host.handle(commands.GetStatus()) if self._is_behind else self._host.status
+
+    def _do(self, command: commands.Command) -> None:
+        self._is_behind = True
+        self._host.handle(command)
+
     def announce(self, status: Status) -> None:
+        self._is_behind = False
         now, before, self._last = self._properties(), self._last, status
         if changed := {name: value for name, value in now.items() if value != self._told[name]}:
             self._told = now
@@ -115,47 +127,47 @@ class Player(ServiceInterface):
 
     @dbus_method()
     def Next(self) -> None:
-        self._host.handle(commands.Next())
+        self._do(commands.Next())
 
     @dbus_method()
     def Previous(self) -> None:
         with suppress(RadioError):  # The specification: what cannot be done has no effect.
-            self._host.handle(commands.Back())
+            self._do(commands.Back())
 
     @dbus_method()
     def Pause(self) -> None:
-        self._host.handle(commands.Pause())
+        self._do(commands.Pause())
 
     @dbus_method()
     def Stop(self) -> None:
-        self._host.handle(commands.Pause())
+        self._do(commands.Pause())
 
     @dbus_method()
     def Play(self) -> None:
-        self._host.handle(commands.Resume())
+        self._do(commands.Resume())
 
     @dbus_method()
     def PlayPause(self) -> None:
-        self._host.handle(commands.TogglePause())
+        self._do(commands.TogglePause())
 
     @dbus_method()
     def Seek(self, offset: DBusInt64) -> None:
         if self.CanSeek:
-            self._host.handle(commands.Seek((self.Position + offset) / MICRO))
+            self._do(commands.Seek((self.Position + offset) / MICRO))
 
     @dbus_method()
     def SetPosition(self, track: DBusObjectPath, position: DBusInt64) -> None:
-        playing = self._host.status.playing
+        playing = self._status.playing
         if playing and track == self._track_path() and 0 <= position <= playing.seekable_s * MICRO:
             with suppress(RadioError):
-                self._host.handle(commands.Seek(position / MICRO))
+                self._do(commands.Seek(position / MICRO))
 
     @dbus_method()
     def OpenUri(self, uri: DBusStr) -> None:
         from rlradio.sources.given import station_at
 
         try:
-            self._host.handle(commands.Tune(station_at(uri)))
+            self._do(commands.Tune(station_at(uri)))
         except RadioError as error:
             raise DBusError("org.freedesktop.DBus.Error.InvalidArgs", str(error)) from None
 
@@ -166,12 +178,12 @@ class Player(ServiceInterface):
     @read_only
     def PlaybackStatus(self) -> DBusStr:
         names = {State.PLAYING: "Playing", State.PAUSED: "Paused", State.WAITING: "Stopped"}
-        return names[self._host.status.state]
+        return names[self._status.state]
 
     @read_only
     def Metadata(self) -> DBusDict:
         data = {"mpris:trackid": Variant("o", self._track_path())}
-        if playing := self._host.status.playing:
+        if playing := self._status.playing:
             data["xesam:title"] = Variant("s", _sendable(playing.title or playing.station))
             data["xesam:album"] = Variant("s", _sendable(playing.album or playing.station))
             if playing.art:
@@ -186,17 +198,17 @@ class Player(ServiceInterface):
 
     @dbus_property()
     def Volume(self) -> DBusDouble:
-        status = self._host.status
+        status = self._status
         return 0.0 if status.muted else status.settings.volume / 100
 
     @Volume.setter  # type: ignore[no-redef]
     def Volume(self, volume: DBusDouble) -> None:
-        self._host.handle(commands.SetMuted(False))
-        self._host.handle(commands.ChangeSettings({"volume": round(100 * min(max(0, volume), 1))}))
+        self._do(commands.SetMuted(False))
+        self._do(commands.ChangeSettings({"volume": round(100 * min(max(0, volume), 1))}))
 
     @read_only
     def Position(self) -> DBusInt64:
-        return round(self._host.status.position(time.monotonic()) * MICRO)
+        return round(self._status.position(time.monotonic()) * MICRO)
 
     @dbus_property()
     def Rate(self) -> DBusDouble:
@@ -205,7 +217,7 @@ class Player(ServiceInterface):
     @Rate.setter  # type: ignore[no-redef]
     def Rate(self, rate: DBusDouble) -> None:
         if rate == 0:
-            self._host.handle(commands.Pause())
+            self._do(commands.Pause())
 
     @read_only
     def MinimumRate(self) -> DBusDouble:
@@ -221,7 +233,7 @@ class Player(ServiceInterface):
 
     @read_only
     def CanGoPrevious(self) -> DBusBool:
-        return self._host.status.can_go_back
+        return self._status.can_go_back
 
     @read_only
     def CanPlay(self) -> DBusBool:
@@ -233,7 +245,7 @@ class Player(ServiceInterface):
 
     @read_only
     def CanSeek(self) -> DBusBool:
-        playing = self._host.status.playing
+        playing = self._status.playing
         return bool(playing and playing.seekable_s)
 
     @read_only
@@ -241,7 +253,7 @@ class Player(ServiceInterface):
         return True
 
     def _track_path(self) -> str:
-        if playing := self._host.status.playing:
+        if playing := self._status.playing:
             return f"/rlradio/play/{playing.play_id.replace('-', '')}"
         return f"{PATH}/TrackList/NoTrack"
 

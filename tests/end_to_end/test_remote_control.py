@@ -1,5 +1,8 @@
 """The running program, through its commands and through MPRIS."""
 
+import asyncio
+import os
+import signal
 import socket
 import stat
 import subprocess
@@ -7,7 +10,9 @@ import time
 
 import psutil
 import pytest
+from dbus_fast.aio import MessageBus
 
+from rlradio.remote import mpris
 from rlradio.remote.client import ask
 from tests.support.music import tone_folder
 from tests.support.program import (
@@ -89,6 +94,31 @@ def test_playerctl_works_without_the_window(folder_radio, sound, monkeypatch):
         assert float(playerctl("volume")) == 0.4
         playerctl("play")
         assert heard_for(10.2)["state"] == "playing"
+
+
+def test_mpris_calls_that_come_together_each_see_the_ones_before(folder_radio):
+    async def call_together(address, process):
+        bus = await MessageBus(address).connect()
+        found = await bus.introspect(mpris.NAME, mpris.PATH)
+        proxy = bus.get_proxy_object(mpris.NAME, mpris.PATH, found)
+        player = proxy.get_interface("org.mpris.MediaPlayer2.Player")
+        process.send_signal(signal.SIGSTOP)  # So that the calls queue up.
+        calls = [player.call_pause(), player.get_playback_status(), player.get_position()]
+        calls += [player.call_seek(5_000_000), player.call_seek(5_000_000), player.get_position()]
+        answers = asyncio.gather(*calls)
+        await asyncio.sleep(0.2)
+        process.send_signal(signal.SIGCONT)
+        try:
+            return await answers
+        finally:
+            bus.disconnect()
+
+    with session_bus() as bus, running("--no-gui", **bus) as process:
+        listing = ["playerctl", "--list-all"]
+        wait_for(lambda: subprocess.run(listing, env=os.environ | bus, capture_output=True).stdout)
+        heard_for(0.5)
+        _, state, before, _, _, after = asyncio.run(call_together(*bus.values(), process))
+    assert (state, after - before) == ("Paused", pytest.approx(10e6, abs=1e6))
 
 
 @pytest.mark.parametrize("options", [[], ["--no-gui"]], ids=["window", "console"])

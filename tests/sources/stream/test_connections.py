@@ -171,8 +171,10 @@ def test_a_new_run_tries_at_once_but_keeps_to_retry_after(monkeypatch):
 def test_retry_after_outlasts_the_receiver(station, listen, quick_retries, as_date):
     when = formatdate(time.time() + 900, usegmt=True) if as_date else "900"
     busy = station.serve("/busy", Reply(status=429, headers={"Retry-After": when}))
-    first = listen(busy, station.url("/dead")).until(lambda it: len(it.troubles) > 4).stop()
-    listen(busy, habits=first.habits).until(lambda it: len(it.troubles) > 1).until_trouble("429")
+    mirrors = busy, station.url("/dead")
+    first = listen(*mirrors).until(lambda it: len(it.troubles) > 4).stop()
+    second = listen(*mirrors, habits=first.habits)
+    second.until(lambda it: len(it.troubles) > 2).until_trouble("429")
     assert station.connections("/busy") == 1 < station.connections("/dead")
 
 

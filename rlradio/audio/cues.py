@@ -59,14 +59,13 @@ def _syllables(excerpt: Spectra) -> list[float]:
     steps = level[4:] - level[:-4]
     levels = decibels(excerpt.bands, -40)
     onsets = np.maximum(levels[3:] - levels[:-3], 0)
+    rhythms = onsets, onsets.sum(axis=1), np.maximum(onsets[:, :2].sum(axis=1), 3)
     return [
         *np.percentile(level, [5, 25, 50, 97]),
         *np.percentile(decibels(excerpt.bands.sum(axis=1), -30), [10, 40]),
         *np.log(np.add.reduceat(swings, edges)[:-1] + 0.02),
         *np.log(np.abs(np.percentile(steps, [3, 20, 80, 97])) + 0.2),
-        autocorrelation(onsets, 2 * FAST_RATE)[20:].max(),
-        autocorrelation(onsets.sum(axis=1), 2 * FAST_RATE)[20:].max(),
-        autocorrelation(np.maximum(onsets[:, :2].sum(axis=1), 3), 2 * FAST_RATE)[20:].max(),
+        *(float(autocorrelation(each, 2 * FAST_RATE)[20:].max()) for each in rhythms),
     ]
 
 

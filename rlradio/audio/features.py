@@ -101,7 +101,7 @@ def _timbre(excerpts: Sequence[Spectra]) -> dict[str, float]:
     def share(low: float, high: float) -> float:
         return float(10 * np.log10(shares[(low <= BAND_HZ) & (high > BAND_HZ)].sum() + 1e-5))
 
-    return {
+    measured = {
         "energy": levels.mean(),
         "dynamics": np.log(_pooled(loudness, FAST_RATE // 2).std() + 0.3),
         "punch": np.log(np.percentile(loudness, 98) - np.median(loudness) + 0.3),
@@ -112,6 +112,7 @@ def _timbre(excerpts: Sequence[Spectra]) -> dict[str, float]:
         "air": share(4000, 8000),
         "timbre_change": np.log((slow - slow.mean(axis=1, keepdims=True)).std(axis=0).mean() + 0.3),
     }
+    return {name: float(value) for name, value in measured.items()}
 
 
 def _harmony(excerpts: Sequence[Spectra]) -> dict[str, float]:

@@ -83,7 +83,8 @@ def _weighted_powers(chunk: Chunk) -> Floats:
     parts = np.fft.rfft(blocks, norm="forward").view(np.float32)
     np.square(parts, out=parts)
     powers: Floats = np.einsum("cbf,f->b", parts, _k_weights(chunk.rate, size))
-    return powers * np.float32(2 / channels)
+    powers *= np.float32(2 / channels)
+    return powers
 
 
 def _levelled(blocks: Floats) -> Floats:

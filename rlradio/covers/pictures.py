@@ -29,7 +29,7 @@ def thumbnail(data: bytes, side: int) -> tuple[bytes, str] | None:
         ) as container:
             streams = [stream for stream in container.streams.video if stream.codec_context]
             stream = max(streams, key=lambda stream: stream.codec_context.width)
-            stream.codec_context.options = limits
+            stream.codec_context.options = {**limits}
             frame = next(container.decode(stream))
         if min(frame.width, frame.height) < LEAST_SIDE:
             return None

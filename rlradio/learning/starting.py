@@ -145,7 +145,8 @@ def policy_iteration(chances: Floats, following: NDArray[np.int32]) -> Floats:
     states, rewards = np.arange(len(chances)), chances @ np.arange(LISTEN_LEVELS)
     policy, values = rewards.argmax(axis=1), np.zeros(len(chances))
     while True:
-        gain, odds, ahead = (each[states, policy] for each in (rewards, chances, following))
+        chosen = states, policy
+        gain, odds, ahead = rewards[chosen], chances[chosen], following[chosen]
         low, high = 0.0, 1.0
         while high - low > 1e-12:
             change = gain + GAMMA * np.einsum("sl,sl->s", odds, values[ahead]) - values

@@ -33,7 +33,7 @@ class Difference:
 
 def paired(first: ArrayLike, second: ArrayLike) -> Difference:
     """At least one pair."""
-    gains = np.subtract(second, first, dtype=float)
+    gains = np.asarray(second, float) - np.asarray(first, float)
     count = len(gains)
     if count < 2 or (spread := float(gains.std(ddof=1))) < NO_SPREAD:
         return Difference(Estimate(float(gains.mean())))

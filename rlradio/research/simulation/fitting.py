@@ -140,7 +140,7 @@ def measures(outcomes: Outcomes) -> dict[str, float]:
     skipped = played & ~heard
 
     def share(part: NDArray[np.bool_], whole: NDArray[np.bool_]) -> float:
-        return float((part & whole).sum() / max(whole.sum(), 1))
+        return float((part & whole).sum() / max(int(whole.sum()), 1))
 
     def after(what: NDArray[np.bool_], running: int) -> Any:
         padded, width = np.pad(what, ((0, 0), (running, 0))), what.shape[1]

@@ -53,10 +53,10 @@ def gaps(sound: Waveform) -> list[Boundary]:
         seconds = len(lowest) * sound.hop_seconds
         depth = min(1.0, (threshold - floor) / 30) if floor > _DIGITAL_DB else 1.4
         strength = 0.6 + depth + min(1.0, seconds / _LONG_GAP_SECONDS) * (0.5 + depth)
-        end = min(lowest[-1] + 3, len(levels))  # Smoothing showed the first note early.
+        end = min(int(lowest[-1]) + 3, len(levels))  # Smoothing showed the first note early.
         if strength >= 1:
             at = sound.time(end) - _ONSET_SECONDS
-            found.append(Boundary(at, sound.time(lowest[0]), strength, strength >= _SURE))
+            found.append(Boundary(at, sound.time(int(lowest[0])), strength, strength >= _SURE))
     short = [g for g in found if g.at - g.since < _LONG_GAP_SECONDS and g.strength > _BREATH]
     if len(short) > 1:
         found = [replace(gap, like_a_breath=gap in short) for gap in found]

@@ -61,7 +61,7 @@ class Waveform:
     def audible(self) -> tuple[float, float] | None:
         """When the first sound begins and the last one ends."""
         loud = np.flatnonzero(self.levels > SILENT_DB)
-        return (self.time(loud[0]), self.time(loud[-1] + 1)) if len(loud) else None
+        return (self.time(int(loud[0])), self.time(int(loud[-1]) + 1)) if len(loud) else None
 
 
 def decode_range(buffer: FrameBuffer, start: float, end: float) -> Waveform | None:

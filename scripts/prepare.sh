@@ -2,6 +2,7 @@
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 PATH="$PATH:$root/.tools/bin"
+venv=${RLRADIO_VENV:-$root/.venv}
 
 PLAYER_PACKAGES=(
     libvlc5 libvlc-bin vlc-plugin-base ca-certificates fonts-dejavu-core
@@ -83,12 +84,12 @@ need_uv() {
 # Takes the options of `uv sync`.
 need_environment() {
     need_uv
-    local sync=(uv sync --project "$root" --frozen --inexact "$@")
+    local sync=(env UV_PROJECT_ENVIRONMENT="$venv" uv sync --project "$root" --frozen --inexact "$@")
     if ! "${sync[@]}" --check --quiet 2>/dev/null; then
-        echo "Installing Python libraries into $root/.venv" >&2
+        echo "Installing Python libraries into $venv" >&2
         "${sync[@]}" --quiet
     fi
-    "$root/.venv/bin/python" -m compileall -q "$root/rlradio"
+    "$venv/bin/python" -m compileall -q "$root/rlradio"
 }
 
 # Takes a folder, which it makes anew, then arguments for `micromamba create`.

@@ -12,7 +12,7 @@ PLAYER_PACKAGES=(
 )
 TEST_PACKAGES=(
     icecast2 pulseaudio-utils xvfb xdotool ffmpeg dbus-daemon playerctl openssl espeak-ng
-    liquidsoap
+    liquidsoap libmagic1
 )
 
 fail() {
@@ -63,14 +63,15 @@ need_test_packages() {
     need_maloja
 }
 
-# A real scrobbling server. It pins its own libraries, so it has an environment of its own.
+# A real scrobbling server. It pins its own Python and libraries, so it has an environment of its own.
 need_maloja() {
-    local environment=$root/.venvs/maloja
+    local environment=$root/.venvs/maloja python
     [[ -x $environment/bin/maloja ]] && return
     need_uv
+    python=$(find_python 3.12)
     echo "Installing Maloja into $environment" >&2
-    uv venv --quiet --clear --no-project "$environment"
-    uv pip install --quiet --no-config --python "$environment" malojaserver==3.2.3
+    uv venv --quiet --clear --no-project --python "$python" "$environment"
+    uv pip install --quiet --no-config --python "$environment" malojaserver==3.2.13
 }
 
 need_uv() {
@@ -90,6 +91,21 @@ need_environment() {
         "${sync[@]}" --quiet
     fi
     "$venv/bin/python" -m compileall -q "$root/rlradio"
+}
+
+# Prints the path of a Python of that version, which it installs if there is none.
+find_python() {
+    local from_conda=$root/.venvs/python$1
+    uv python find --system --no-project "$1" 2>/dev/null && return
+    if [[ ! -x $from_conda/bin/python ]]; then
+        echo "Installing Python $1" >&2
+        if ! command -v micromamba >/dev/null; then
+            uv python install --no-bin "$1" >&2 && uv python find --system --no-project "$1"
+            return
+        fi
+        conda_install "$from_conda" "python=$1" || return
+    fi
+    echo "$from_conda/bin/python"
 }
 
 # Takes a folder, which it makes anew, then arguments for `micromamba create`.

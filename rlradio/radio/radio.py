@@ -251,8 +251,13 @@ class Radio:
         return None
 
     def when_stored(self, call: Callable[[], object]) -> None:
-        """Call back once the commands so far are in full effect, and their writes were tried."""
-        self._writes.after(lambda: None, lambda _: call())
+        """Call back once the status shows the commands so far, and their writes were tried."""
+
+        def stored(_: object) -> None:
+            self._updates.catch_up()
+            call()
+
+        self._writes.after(lambda: None, stored)
 
     def close(self) -> None:
         """Everything is stored by the time it returns, or it says what was lost."""

@@ -23,13 +23,20 @@ class Updates:
         self._scheduler, self._steps = scheduler, steps
         self._on_error, self._on_done = on_error, on_done
         self._due: Timer | None = None
-        self._is_closed = False
+        self._is_due_now = self._is_closed = False
 
     def request(self, seconds: float = 0) -> None:
         """Any number of changes at one moment make one update."""
         if self._due:
             self._due.cancel()
         self._due = None if self._is_closed else self._scheduler.later(seconds, self._update)
+        self._is_due_now = not seconds
+
+    def catch_up(self) -> None:
+        """Do at once the update that a change has asked for, if it is still waiting its turn."""
+        if self._due and self._is_due_now:
+            self._due.cancel()
+            self._update()
 
     def close(self) -> None:
         self._is_closed = True

@@ -2,6 +2,7 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from queue import SimpleQueue
 
 import pytest
 
@@ -59,6 +60,14 @@ def test_another_process_controls_the_radio(program):
 def test_commands_that_come_at_once_are_all_answered(program):
     with ThreadPoolExecutor(8) as pool:
         assert set(pool.map(lambda _: ask("status")["state"], range(40))) == {"playing"}
+
+
+def test_the_status_shows_a_command_by_the_time_that_it_is_answered(program):
+    shown = SimpleQueue()
+    for muted in [True, False] * 50:
+        answer = program.send(commands.SetMuted(muted))
+        answer.add_done_callback(lambda _: shown.put(program.status.muted))
+        assert shown.get(timeout=30) is muted
 
 
 def test_a_command_sent_as_the_radio_closes_or_afterwards_is_refused_once(program, player, caplog):

@@ -42,7 +42,7 @@ class ChannelWrites:
         """If the listener has removed that channel, it comes back only for the sake of `then`."""
 
         def added(is_new: bool) -> None:
-            if is_new:
+            if is_new or then:  # An earlier call may have added it, and not yet had it read.
                 self._reload(then=then)
 
         self._writes.put(partial(self._channels.add_liked, even_if_removed=bool(then)), done=added)

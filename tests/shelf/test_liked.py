@@ -8,6 +8,7 @@ from rlradio.errors import RadioError
 from rlradio.liked.songs import liked_songs, unliked_songs
 from rlradio.model import LIKED_CHANNEL, Station
 from rlradio.radio import commands
+from rlradio.store import write_queue
 from tests.support.music import tone_folder
 from tests.support.simulation import Piece
 
@@ -67,6 +68,16 @@ def test_a_song_joined_midway_keeps_only_its_name(make_world):
     assert song.file is None
     with pytest.raises(RadioError, match="Only the name"):
         world.send(commands.PlayLiked(song.key))
+
+
+def test_the_first_liked_song_can_be_asked_for_before_its_channel_is_stored(stocked):
+    stocked.clock.hang(write_queue.LANE)
+    song = like(stocked)
+    stocked.skip_after(5)
+    stocked.send(commands.PlayLiked(liked(stocked)[0].key))
+    stocked.clock.hang(write_queue.LANE, False)
+    stocked.clock.run(1)
+    assert stocked.status.playing.title == song.title
 
 
 def test_a_file_of_the_listeners_own_is_not_copied_and_can_be_played_again(make_world, tmp_path):

@@ -7,6 +7,7 @@ from rlradio.gui import theme
 from rlradio.gui.shell.window import WIDE
 from rlradio.gui.widgets.buttons import Button
 from rlradio.gui.widgets.labels import ElidedLabel, Label
+from rlradio.radio import commands as cmd
 from tests.support import scenes
 from tests.support.text_layout import faults
 
@@ -48,6 +49,7 @@ def test_the_check_finds_each_kind_of_fault(qtbot):
 
 def test_tab_reaches_every_control_of_every_page_and_each_has_a_name(qtbot, tmp_path):
     with scenes.opened("full", tmp_path / "music") as desk:
+        desk.send(cmd.Pause())  # A song that ended meanwhile would disable Back.
         for view in scenes.views(desk):
             reached = []
             # Twice round, since reaching a table selects a row, which enables its buttons.

@@ -65,7 +65,7 @@ def search_songs(index: Index, text: str, limit: int = 100) -> list[Song]:
         return [song_from(row) for id in found for row in db.execute(query, (id,))]
 
 
-def search_albums(index: Index, text: str, limit: int = 100, offset: int = 0) -> list[Album]:
+def search_albums(index: Index, text: str, limit: int = 100) -> list[Album]:
     """Those with a song that `search_songs` would find. With no text, all, by artist."""
     query = """
         SELECT path, max(album), max(album_artist), min(artist_key) = max(artist_key), min(artist),
@@ -74,7 +74,7 @@ def search_albums(index: Index, text: str, limit: int = 100, offset: int = 0) ->
     """
     albums = []
     with index.open() as db:
-        for id in _matches(db, "album_id", text, offset + limit)[offset:]:
+        for id in _matches(db, "album_id", text, limit):
             row = db.execute(query, (id,)).fetchone()
             path, title, album_artist, by_one, artist, year, songs, seconds, spoken = row
             if songs:

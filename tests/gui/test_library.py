@@ -5,7 +5,11 @@ from PySide6.QtWidgets import QSlider
 
 from rlradio.gui.pages.library import page as library_page
 from rlradio.gui.player.cover import Cover
+from rlradio.library.index import Index
+from rlradio.library.search import search_albums
+from rlradio.radio import commands as cmd
 from tests.support.library import mp3_tone, picture, song_file
+from tests.support.waiting import wait_for
 from tests.support.window import LEFT_BUTTON, channel, furnish, until
 
 RED = (255, 0, 0)
@@ -79,8 +83,10 @@ def test_a_song_is_found_and_played_and_genres_become_sliders(albums, open_desk)
     assert not desk.offers("My Soul")
 
 
-def test_more_albums_are_read_as_the_grid_scrolls(tmp_path, open_desk, monkeypatch):
-    monkeypatch.setattr(library_page, "ALBUMS_AT_ONCE", 24)
+def test_more_albums_are_read_as_the_grid_scrolls_also_during_a_scan(
+    tmp_path, open_desk, monkeypatch
+):
+    monkeypatch.setattr(library_page, "FIRST_ALBUMS", 24)
     for n in range(60):
         song_file(tmp_path / f"music/{n}/a.mp3", artist=f"Band {n:02}", album=f"No. {n}", title="A")
     furnish([channel("Mine", tmp_path / "music")])
@@ -88,8 +94,13 @@ def test_more_albums_are_read_as_the_grid_scrolls(tmp_path, open_desk, monkeypat
     grid = desk.page("Library").albums
     desk.sees("60 songs in 1 folder.")
     until(lambda: len(grid.content.rows) == 24)
-    until(lambda: grid.scrollToBottom() or len(grid.content.rows) == 60)
-    assert [album.artist for album in grid.content.rows] == [f"Band {n:02}" for n in range(60)]
+    desk.settle()
+    song_file(tmp_path / "music/new/a.mp3", artist="Abbey", album="New", title="A")
+    index = Index(desk.program.paths.library)
+    wait_for(lambda: desk.send(cmd.RescanLibrary()) or search_albums(index, "abbey"), step=0.2)
+    until(lambda: grid.scrollToBottom() or len(grid.content.rows) == 61)
+    bands = [f"Band {n:02}" for n in range(60)]
+    assert [album.artist for album in grid.content.rows] == ["Abbey", *bands]
 
 
 def test_a_folder_is_put_in_order_in_the_editor(albums, open_desk):

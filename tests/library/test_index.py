@@ -168,7 +168,8 @@ def test_albums_span_discs_and_artists(index, music):
         ("Vela", "Harbour", 3, 0),
         ("", "Tape", 1, 0),
     ]
-    assert search_albums(index, "", 1, offset=1) == search_albums(index, "vela") == [albums[1]]
+    assert search_albums(index, "", 1) == albums[:1]
+    assert search_albums(index, "vela") == [albums[1]]
     assert [song.title for song in album_songs(index, albums[1].id)] == ["1.1", "1.2", "2.1"]
 
 

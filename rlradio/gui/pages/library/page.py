@@ -26,7 +26,7 @@ from rlradio.radio import commands as cmd
 from rlradio.store import Store
 from rlradio.words import clock, counted
 
-ALBUMS_AT_ONCE, MOST_SONGS = 120, 200
+FIRST_ALBUMS, MOST_SONGS = 120, 200
 FIRST_POLL_MS, POLL_MS = 100, 1500
 COVER_SIDE, COVER_BYTES = 320, 32 << 20
 
@@ -40,7 +40,7 @@ class LibraryPage(Page):
         self._summaries: Sequence[Summary] | None = None
         self._album: Album | None = None
         self._counted_for: object = None
-        self._has_more = self._rescan_is_due = False
+        self._limit, self._rescan_is_due = FIRST_ALBUMS, False
         self._poll = QTimer(self, singleShot=True)
         self._poll.timeout.connect(self._count_songs)
         self._field = self.add_search("Search the library", partial(self._open_album, None))
@@ -118,14 +118,16 @@ class LibraryPage(Page):
                 key, lambda _: search.search_songs(index, text, MOST_SONGS), self._show_songs
             )
         else:
-            limit = max(len(self.albums.content.rows), ALBUMS_AT_ONCE)
+            limit = self._limit
             self._reading.want(
-                key, lambda _: search.search_albums(index, "", limit), self._show_albums
+                (key, limit), lambda _: search.search_albums(index, "", limit), self._show_albums
             )
 
     def _show_albums(self, albums: list[Album]) -> None:
-        self._has_more = len(albums) >= ALBUMS_AT_ONCE
-        if albums != self.albums.content.rows:
+        shown = self.albums.content.rows
+        if shown and albums[: len(shown)] == shown:  # Adding keeps the keyboard's place.
+            self.albums.content.insert(len(shown), albums[len(shown) :])
+        elif albums != shown:
             place = self.albums.verticalScrollBar().value()
             self.albums.content.replace(albums)
             self.albums.doItemsLayout()
@@ -169,17 +171,11 @@ class LibraryPage(Page):
             self._empty.show_text("Your own music can be a channel", detail)
 
     def _read_on(self, position: int) -> None:
-        model, bar, index = self.albums.content, self.albums.verticalScrollBar(), self._index
-        if not (self._has_more and position >= bar.maximum() - 2 * bar.pageStep()):
-            return
-        self._has_more, known = False, len(model.rows)
-
-        def arrived(more: list[Album]) -> None:
-            if len(model.rows) == known:
-                model.insert(known, more)
-                self._has_more = len(more) == ALBUMS_AT_ONCE
-
-        self.client.read(lambda _: search.search_albums(index, "", ALBUMS_AT_ONCE, known), arrived)
+        """The list is read again from its start, since a scan may be changing it meanwhile."""
+        bar, is_full = self.albums.verticalScrollBar(), len(self.albums.content.rows) >= self._limit
+        if is_full and position >= bar.maximum() - 2 * bar.pageStep():
+            self._limit *= 2
+            self._read()
 
     def _find_cover(self, album: Album) -> Path | None:
         """Not on the GUI thread."""

@@ -97,6 +97,7 @@ def test_more_albums_are_read_as_the_grid_scrolls_also_during_a_scan(
     desk.settle()
     song_file(tmp_path / "music/new/a.mp3", artist="Abbey", album="New", title="A")
     index = Index(desk.program.paths.library)
+    # Asked again, since a rescan is passed over if the page's own is still listing the folder.
     wait_for(lambda: desk.send(cmd.RescanLibrary()) or search_albums(index, "abbey"), step=0.2)
     until(lambda: grid.scrollToBottom() or len(grid.content.rows) == 61)
     bands = [f"Band {n:02}" for n in range(60)]
